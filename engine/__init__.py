@@ -1,0 +1,1 @@
+"""Text, formats and models. No SQL and no Streamlit."""

@@ -1,0 +1,82 @@
+"""Building documents from raw text or from ready-cut words."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Document, Example, Extent, Sentence, Span, Status, word_range
+from spanseed.engine.words import MAX_SENTENCE_WORDS, sentence_starts, split_words
+
+
+def from_text(text: str, spans: Iterable[Span] = (), status: Status = Status.UNSEEN) -> Document:
+    """Cut `text` into sentences. A span is never moved or cut: words and sentences give way."""
+    ordered = checked_spans(text, spans)
+    words = cut_at_spans(split_words(text), ordered)
+    inside_span = {
+        number
+        for first, end in (word_range(words, span.start, span.end) for span in ordered)
+        for number in range(first + 1, end)
+    }
+    starts = set(sentence_starts(text, words))
+    runs: list[list[Extent]] = []
+    for number, word in enumerate(words):
+        if not runs or (
+            (number in starts or len(runs[-1]) >= MAX_SENTENCE_WORDS) and number not in inside_span
+        ):
+            runs.append([])
+        runs[-1].append(word)
+    return Document(text, tuple(Sentence(tuple(r), spans_in(r, ordered), status) for r in runs))
+
+
+def from_words(examples: Iterable[Example], status: Status) -> Document:
+    """A document with exactly these words: spaces between them, and a line for each sentence."""
+    lines, sentences, position = [], [], 0
+    for example in examples:
+        extents = []
+        for word in example.words:
+            extents.append((position, position + len(word)))
+            position += len(word) + 1
+        lines.append(" ".join(example.words))
+        sentences.append(Sentence(tuple(extents)).with_mentions(example.mentions, status))
+    return Document("\n".join(lines), tuple(sentences), pretokenized=True)
+
+
+def checked_spans(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The spans in order, without repeats or white space at their edges."""
+    ordered = sorted({_trimmed(text, span) for span in spans}, key=lambda s: (s.start, s.end))
+    for left, right in pairwise(ordered):
+        if right.start < left.end:
+            raise SpanseedError(
+                f"the spans {left.start}-{left.end} ({left.label}) and {right.start}-{right.end} "
+                f"({right.label}) overlap; a word can have only one label"
+            )
+    return ordered
+
+
+def spans_in(words: Sequence[Extent], ordered: Sequence[Span]) -> tuple[Span, ...]:
+    first = bisect_left(ordered, words[0][0], key=lambda span: span.start)
+    end = bisect_right(ordered, words[-1][1], key=lambda span: span.end)
+    return tuple(ordered[first:end])
+
+
+def cut_at_spans(words: Iterable[Extent], spans: Sequence[Span]) -> list[Extent]:
+    """Split every word that has a span's edge inside it."""
+    edges = sorted({edge for span in spans for edge in (span.start, span.end)})
+
+    def pieces(start: int, end: int) -> Iterator[Extent]:
+        return pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
+
+    return [piece for word in words for piece in pieces(*word)] if edges else list(words)
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    if not 0 <= span.start < span.end <= len(text):
+        raise SpanseedError(
+            f"the span {span.start}-{span.end} does not fit in a text of {len(text)} characters"
+        )
+    covered = text[span.start : span.end]
+    if covered.isspace():
+        raise SpanseedError(f"the span {span.start}-{span.end} holds only white space")
+    start = span.end - len(covered.lstrip())
+    return Span(start, start + len(covered.strip()), span.label, span.score)

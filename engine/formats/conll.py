@@ -1,0 +1,138 @@
+"""CoNLL: a word to a line, a blank line between sentences, in any common layout and tag scheme."""
+
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TextIO
+
+from spanseed.engine import tags
+from spanseed.engine.documents import from_words
+from spanseed.engine.errors import InputError
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.records import Document, Example, Status
+
+_DOCUMENT_MARKER = "-DOCSTART-"
+_SAMPLE_ROWS = 500
+_WORD_HEADINGS = ("word", "words", "token", "tokens")
+_TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags")
+
+
+@dataclass(frozen=True)
+class _Layout:
+    width: int
+    word: int
+    tag: int | None  # None in a file of bare words
+
+    def is_comment(self, line: str, cells: list[str]) -> bool:
+        """`# sent_id = 1` is a comment, but `#` is also a word."""
+        if not line.startswith("#"):
+            return False
+        if len(cells) != self.width:
+            return True
+        return not ("\t" in line or self.tag is None or _is_tag(cells[self.tag]))
+
+
+def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
+    """Document markers group sentences. Without them each sentence is a document."""
+    layout = _find_layout(_sample(content))
+    status = Status.CONFIRMED if options.labels and layout.tag is not None else Status.UNSEEN
+    grouped: list[Example] | None = None
+    for example in _sentences(content, source, layout, options.labels):
+        if example is None:
+            if grouped:
+                yield from_words(grouped, status)
+            grouped = []
+        elif grouped is None:
+            yield from_words([example], status)
+        else:
+            grouped.append(example)
+    if grouped:
+        yield from_words(grouped, status)
+
+
+def write(documents: Iterable[Document], stream: TextIO) -> None:
+    labels: set[str] = set()
+    for document in documents:
+        for sentence in document.sentences:
+            example = document.example_of(sentence)
+            labels.update(mention.label for mention in example.mentions)
+            iob2 = tags.to_iob2(len(example.words), example.mentions)
+            stream.writelines(f"{w}\t{tag}\n" for w, tag in zip(example.words, iob2, strict=True))
+            stream.write("\n")
+    tags.check_distinct(sorted(labels))
+
+
+def looks_tagged(content: str) -> bool:
+    rows = _sample(content[:100_000])
+    tagged = sum(2 <= len(row) <= 6 and (_is_tag(row[0]) or _is_tag(row[-1])) for row in rows)
+    has_outside = any(tags.is_outside(row[0]) or tags.is_outside(row[-1]) for row in rows)
+    return has_outside and len(rows) > 1 and tagged >= 0.9 * len(rows)
+
+
+def _sentences(
+    content: str, source: str, layout: _Layout, with_labels: bool
+) -> Iterator[Example | None]:
+    """Each sentence, and None for each document marker."""
+    words: list[str] = []
+    labels: list[str] = []
+    for number, line, cells in _lines(content + "\n\n"):
+        if not cells or _DOCUMENT_MARKER in cells:
+            if words:
+                yield Example(tuple(words), tags.to_mentions(labels))
+            if cells:
+                yield None
+            words, labels = [], []
+        elif layout.is_comment(line, cells):
+            continue
+        elif len(cells) != layout.width and (with_labels or len(cells) <= layout.word):
+            cause = f"{len(cells)} columns where the other lines have {layout.width}"
+            raise InputError(source, number, "a word without a tag" if len(cells) == 1 else cause)
+        else:
+            words.append(cells[layout.word])
+            if with_labels and layout.tag is not None:
+                if cells[layout.tag].upper() in ("B-", "I-"):
+                    raise InputError(source, number, f"the tag {cells[layout.tag]} names no type")
+                labels.append(cells[layout.tag])
+
+
+def _lines(content: str) -> Iterator[tuple[int, str, list[str]]]:
+    at_top = True
+    for number, line in enumerate(io.StringIO(content, newline=None), start=1):
+        parts = line.strip().split("\t") if "\t" in line.strip() else line.split()
+        cells = [cell for part in parts if (cell := part.strip())]
+        if not (at_top and cells and _is_heading(cells)):
+            yield number, line, cells
+        at_top = at_top and not cells
+
+
+def _sample(content: str) -> list[list[str]]:
+    rows = (
+        cells
+        for _, line, cells in _lines(content)
+        if cells and _DOCUMENT_MARKER not in cells and (line[0] != "#" or _is_tag(cells[-1]))
+    )
+    return list(islice(rows, _SAMPLE_ROWS))
+
+
+def _find_layout(rows: list[list[str]]) -> _Layout:
+    widths = Counter(len(row) for row in rows)
+    width = max(widths, key=lambda width: (widths[width], width), default=1)
+    if width == 1:
+        return _Layout(width, word=0, tag=None)
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    # The last column wins a tie. Inner ones never do: CoNLL-2003's chunks look just like tags.
+    tag = max((width - 1, 0), key=lambda n: sum(map(_is_tag, columns[n])))
+    others = [n for n in range(width) if n != tag]
+    numbered = len(others) > 1 and all(cell.isdigit() for cell in columns[others[0]])
+    return _Layout(width, word=others[1] if numbered else others[0], tag=tag)
+
+
+def _is_tag(cell: str) -> bool:
+    return tags.is_outside(cell) or tags.has_prefix(cell)
+
+
+def _is_heading(cells: list[str]) -> bool:
+    names = {cell.lower() for cell in cells}
+    return not (names.isdisjoint(_WORD_HEADINGS) or names.isdisjoint(_TAG_HEADINGS))

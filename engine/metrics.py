@@ -1,0 +1,95 @@
+"""Strict entity precision, recall and F1, through seqeval."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Document, Mention
+from spanseed.engine.tags import tag_name, to_iob2
+
+
+@dataclass(frozen=True)
+class Score:
+    """Shares from 0 to 1, and how many true entities they rest on."""
+
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+
+@dataclass(frozen=True)
+class Report:
+    overall: Score  # the micro average
+    types: dict[str, Score]
+
+
+def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Report:
+    """Compare two labellings of one text, however each is cut into words and sentences."""
+    # seqeval brings in scikit-learn, which takes seconds.
+    from seqeval.metrics import classification_report
+    from seqeval.scheme import IOB2
+
+    gold_text, gold_entities = _without_spaces(gold)
+    predicted_text, predicted_entities = _without_spaces(predicted)
+    _check_same_text(gold_text, predicted_text)
+    entities = gold_entities + predicted_entities
+    if not entities:
+        return Report(Score(0.0, 0.0, 0.0, 0), {})
+
+    # seqeval mangles names with outer hyphens and confuses one called "micro avg": give it numbers.
+    ids = {name: str(n) for n, name in enumerate(sorted({entity.label for entity in entities}))}
+    edges = sorted({edge for entity in entities for edge in (entity.start, entity.end)})
+    place = {edge: number for number, edge in enumerate(edges)}
+
+    def as_tags(side: list[Mention]) -> list[list[str]]:
+        numbered = (Mention(place[e.start], place[e.end], ids[e.label]) for e in side)
+        return [to_iob2(len(edges), numbered)]
+
+    rows = classification_report(
+        as_tags(gold_entities),
+        as_tags(predicted_entities),
+        mode="strict",
+        scheme=IOB2,
+        output_dict=True,
+        zero_division=0,
+    )
+
+    def score_of(key: str) -> Score:
+        row = rows[key]
+        precision, recall, f1 = (float(row[name]) for name in ("precision", "recall", "f1-score"))
+        return Score(precision, recall, f1, int(row["support"]))
+
+    return Report(score_of("micro avg"), {name: score_of(key) for name, key in ids.items()})
+
+
+def _without_spaces(documents: Iterable[Document]) -> tuple[str, list[Mention]]:
+    """All the text run together, and each entity by its place in that string."""
+    pieces: list[str] = []
+    entities, length = [], 0
+    for document in documents:
+        for sentence in document.sentences:
+            places = [length]
+            for word in document.words_of(sentence):
+                pieces.append("".join(word.split()))
+                length += len(pieces[-1])
+                places.append(length)
+            entities += [
+                Mention(places[m.start], places[m.end], tag_name(m.label))
+                for m in sentence.mentions
+            ]
+    return "".join(pieces), entities
+
+
+def _check_same_text(gold: str, predicted: str) -> None:
+    if gold != predicted:
+        same = next(n for n, (a, b) in enumerate(zip_longest(gold, predicted)) if a != b)
+        gold_part, predicted_part = (
+            f"“{text[same : same + 25]}”" if text[same:] else "nothing more"
+            for text in (gold, predicted)
+        )
+        raise SpanseedError(
+            f"the texts differ after “{gold[max(0, same - 25) : same]}”: "
+            f"the first has {gold_part} and the second {predicted_part}"
+        )

@@ -1,0 +1,64 @@
+"""Tag schemes, which exist only where files are read and written."""
+
+from collections.abc import Iterable, Sequence
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Mention
+
+_OPENS = frozenset("BSU")
+_CLOSES = frozenset("ELSU")
+
+
+def has_prefix(tag: str) -> bool:
+    return len(tag) > 2 and tag[1] in "-_" and tag[0].upper() in "BIELSUM"
+
+
+def is_outside(tag: str) -> bool:
+    return tag in ("O", "o")
+
+
+def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:
+    """Read IO, IOB1, IOB2, BIOES, BILOU or bare type names, without being told which."""
+    mentions: list[Mention] = []
+    still_open = False
+    for number, tag in enumerate(tags):
+        if is_outside(tag):
+            still_open = False
+            continue
+        prefix, label = (tag[0].upper(), tag[2:]) if has_prefix(tag) else ("I", tag)
+        if still_open and prefix not in _OPENS and mentions[-1].label == label:
+            mentions[-1] = Mention(mentions[-1].start, number + 1, label)
+        else:
+            mentions.append(Mention(number, number + 1, label))
+        still_open = prefix not in _CLOSES
+    return tuple(mentions)
+
+
+def to_iob2(length: int, mentions: Iterable[Mention]) -> list[str]:
+    tags = ["O"] * length
+    for mention in mentions:
+        name = tag_name(mention.label)
+        tags[mention.start : mention.end] = [f"I-{name}"] * (mention.end - mention.start)
+        tags[mention.start] = f"B-{name}"
+    return tags
+
+
+def tag_name(label: str) -> str:
+    """A type's name as a tag holds it. Other tools split CoNLL rows at any white space."""
+    return "_".join(label.split())
+
+
+def check_distinct(labels: Iterable[str]) -> None:
+    """Refuse two types that would be written as one tag."""
+    seen: dict[str, str] = {}
+    for label in labels:
+        if (other := seen.setdefault(tag_name(label), label)) != label:
+            raise SpanseedError(
+                f"The types “{other}” and “{label}” would share the tag {tag_name(label)}. "
+                "Rename one of them."
+            )
+
+
+def name_key(label: str) -> str:
+    """What two spellings of one type's name have in common."""
+    return tag_name(label).casefold()
