@@ -1,0 +1,70 @@
+"""The model folder: a versioned JSON manifest beside one safetensors file."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.files import staged
+from spanseed.engine.records import EntityType
+
+FORMAT_VERSION = 1
+MANIFEST = "spanseed.json"
+WEIGHTS = "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class EncoderSource:
+    """The pretrained encoder that a model's stored weights are laid over."""
+
+    name: str
+    revision: str | None = None
+    fingerprint: str | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    method: str
+    types: tuple[EntityType, ...]
+    encoder: EncoderSource
+    details: dict[str, Any]  # the method's own
+
+
+def check_writable(folder: Path) -> None:
+    """Saving replaces the folder, so it must hold nothing but an earlier model."""
+    if folder.exists() and not (
+        folder.is_dir() and {path.name for path in folder.iterdir()} <= {MANIFEST, WEIGHTS}
+    ):
+        raise SpanseedError(f"{folder} holds something other than a model; choose a new folder.")
+
+
+def save(folder: Path, manifest: Manifest, write_weights: Callable[[Path], None]) -> None:
+    check_writable(folder)
+    with staged(folder.resolve()) as draft:
+        draft.mkdir()
+        write_weights(draft / WEIGHTS)
+        fields = {"format": FORMAT_VERSION} | asdict(manifest)
+        (draft / MANIFEST).write_text(json.dumps(fields, ensure_ascii=False, indent=2), "utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise SpanseedError(f"{folder} is not a spanseed model: it has no {MANIFEST}.")
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        if fields["format"] > FORMAT_VERSION:
+            raise SpanseedError(f"{folder} was made by a newer spanseed. Upgrade to use it.")
+        return Manifest(
+            str(fields["method"]),
+            tuple(EntityType(**entity_type) for entity_type in fields["types"]),
+            EncoderSource(**fields["encoder"]),
+            dict(fields["details"]),
+        )
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(folder) from error
+
+
+def damaged(folder: Path) -> SpanseedError:
+    return SpanseedError(f"The model in {folder} is damaged. Copy it afresh, or adapt again.")

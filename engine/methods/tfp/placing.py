@@ -1,0 +1,62 @@
+"""Starting the prototypes from the labelled words.
+
+From the anchors alone, TFP needs thousands of steps. But the nearest prototype is a linear
+classifier, since -|w - p|² / τ = (2p / τ)·w - |p|² / τ + a term that is the same for all types.
+So we fit a logistic regression, and offset each prototype to where it gives the same answers.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from spanseed.engine.methods.tfp.losses import IGNORED
+from spanseed.engine.methods.tfp.network import Network
+from spanseed.engine.methods.tfp.targets import balancing, passage_targets
+from spanseed.engine.neural.features import fit_logistic, pair_features
+from spanseed.engine.protocols import OnProgress, Progress
+from spanseed.engine.records import EntityType, Example
+
+
+@torch.no_grad()
+def place_prototypes(
+    network: Network,
+    examples: Sequence[Example],
+    types: Sequence[EntityType],
+    on_progress: OnProgress,
+) -> None:
+    settings = network.settings
+    words, shapes, targets, anchors = _read_all(network, examples, types, on_progress)
+    network.standardise.fit(words)
+    features = network.word_features(words, shapes)
+    type_weights, link_weights = balancing(targets, len(types), settings)
+
+    matrix, bias = fit_logistic(features, targets[:, 0], type_weights, slack=settings.slack)
+    prototypes = matrix * settings.temperature / 2
+    network.offsets.copy_(prototypes - network.anchor_features(anchors).mean(dim=0))
+    network.bias.copy_(bias + prototypes.square().sum(dim=1) / settings.temperature)
+
+    taught = targets[:, 1] != IGNORED
+    pairs = pair_features(features)[taught]
+    matrix, bias = fit_logistic(pairs, targets[taught, 1], link_weights, slack=settings.slack)
+    network.link.weight.copy_(matrix)
+    network.link.bias.copy_(bias)
+
+
+def _read_all(
+    network: Network,
+    examples: Sequence[Example],
+    types: Sequence[EntityType],
+    on_progress: OnProgress,
+) -> list[Tensor]:
+    """The states, shapes and targets of all words end to end, and each passage's anchor states."""
+    passages = network.passages([example.words for example in examples])
+    parts, done = [], 0
+    for batch in network.batches(passages):
+        on_progress(Progress("Reading your labels", done, len(passages)))
+        reading = network.read(batch)
+        targets = passage_targets(batch, examples, types).to(reading.words.device)
+        real = targets[..., 0] != IGNORED
+        parts.append((reading.words[real], reading.shapes[real], targets[real], reading.anchors))
+        done += len(batch)
+    return [torch.cat(column) for column in zip(*parts, strict=True)]

@@ -1,0 +1,32 @@
+"""One set of defaults for all corpora, chosen on development data."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    # Prototypes
+    temperature: float = 0.1  # equation 20
+    anchor_weight: float = 0.25  # of the in-context anchor state, beside the fitted offset
+    shape_weight: float = 0.3
+    slack: float = 10.0  # of the fit that places the offsets
+    balance: float = 1.0
+    max_fit_words: int = 30_000
+
+    # Fine-tuning
+    trained_share: float = 0.75  # of the encoder's layers, from the top
+    learning_rate: float = 5e-5
+    batch_words: int = 100
+    epochs: float = 6.0
+    min_steps: int = 40
+    max_steps: int = 400
+    refresh_every: int = 10  # steps between readings of the descriptions, equation 2
+    separation_temperature: float = 10.0  # equation 21
+    swap_chance: float = 0.5
+    dropout: float = 0.1
+
+    # Decoding
+    link_weight: float = 0.3
+    mention_cost: float = 0.6
+    switch_cost: float = 1.5
+    other_bias: float = 0.0

@@ -1,0 +1,135 @@
+"""A pretrained BERT- or RoBERTa-family encoder, cut down to its lower layers."""
+
+import copy
+import hashlib
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from torch.nn import functional
+
+from spanseed.engine.checkpoint import EncoderSource
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.neural.hub import locate
+from spanseed.engine.neural.packing import Batch, Pieces
+from spanseed.engine.protocols import OnProgress, Progress, Words
+
+# The top third of an encoder serves its pre-training task and finds entities worse than the middle.
+_KEPT_SHARE = 2 / 3
+_MAX_POSITIONS = 512
+# A web address or a gene sequence is known well enough by how it starts.
+_MAX_WORD_PIECES = 24
+
+
+class Encoder(nn.Module):
+    def __init__(self, model: Any, tokenizer: Any, source: EncoderSource) -> None:
+        super().__init__()
+        self.model, self.tokenizer, self.source = model, tokenizer, source
+        self.width: int = model.config.hidden_size
+        # RoBERTa numbers its positions from just after the padding id.
+        unused = getattr(model.embeddings, "padding_idx", -1) + 1
+        self.window: int = min(_MAX_POSITIONS, model.config.max_position_embeddings - unused)
+
+    @classmethod
+    def load(cls, source: EncoderSource, on_progress: OnProgress) -> "Encoder":
+        """A private copy, free to be trained, of an encoder that is read from disk only once."""
+        folder, revision = locate(source.name, source.revision, on_progress)
+        on_progress(Progress("Loading the language model"))
+        model, tokenizer, fingerprint = _pretrained(folder)
+        if source.fingerprint not in (None, fingerprint):
+            raise SpanseedError(
+                f"The encoder {source.name} has changed since this model was adapted. Adapt again."
+            )
+        found = EncoderSource(source.name if revision else str(folder), revision, fingerprint)
+        return cls(copy.deepcopy(model), tokenizer, found)
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @property
+    def layers(self) -> nn.ModuleList:
+        return next(part for part in self.model.modules() if isinstance(part, nn.ModuleList))
+
+    def train_top(self, share: float) -> None:
+        """Let only the top `share` of the layers learn."""
+        self.requires_grad_(False)
+        self.layers[len(self.layers) - math.ceil(share * len(self.layers)) :].requires_grad_(True)
+
+    def pieces(self, sentences: Sequence[Words]) -> list[list[Pieces]]:
+        """The piece ids of each word. Every word gets at least one."""
+        words = list({word for sentence in sentences for word in sentence})
+        encoded = self.tokenizer(
+            [[word] for word in words] or [[""]],
+            is_split_into_words=True,
+            add_special_tokens=False,
+            split_special_tokens=True,  # "[SEP]" in a document is text
+            truncation=True,
+            max_length=_MAX_WORD_PIECES,
+        )["input_ids"]
+        unknown = [self.tokenizer.unk_token_id]
+        ids = {word: found or unknown for word, found in zip(words, encoded, strict=False)}
+        return [[ids[word] for word in sentence] for sentence in sentences]
+
+    def pack(self, sentences: Sequence[Sequence[Pieces]]) -> Batch:
+        marks = self.tokenizer
+        batch = Batch.of(sentences, marks.cls_token_id, marks.sep_token_id, marks.pad_token_id)
+        return batch.to(self.device)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        embedded: Tensor = self.model.get_input_embeddings()(ids)
+        return embedded
+
+    def separator(self) -> Tensor:
+        return self.embed(torch.tensor(self.tokenizer.sep_token_id, device=self.device))
+
+    def forward(self, batch: Batch, prompt: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Read each sentence followed by its prompt of input vectors, [batch, slots, width].
+
+        Returns the mean state of each word's pieces, [batch, words, width], and the slots' states.
+        """
+        inputs = self.embed(batch.ids)
+        if prompt is None:
+            prompt = inputs[:, :0]
+        # The prompt comes before the padding, so that no sentence depends on its batch.
+        ends, extra = batch.mask.sum(dim=1, keepdim=True), prompt.shape[1]
+        slots = (ends + torch.arange(extra, device=self.device))[..., None].expand_as(prompt)
+        inputs = functional.pad(inputs, (0, 0, 0, extra)).scatter(1, slots, prompt)
+        mask = torch.arange(inputs.shape[1], device=self.device) < ends + extra
+        states = self.model(inputs_embeds=inputs, attention_mask=mask.long()).last_hidden_state
+        return batch.pooling @ states[:, : batch.ids.shape[1]], states.gather(1, slots)
+
+
+@lru_cache(maxsize=1)
+def _pretrained(folder: Path) -> tuple[Any, Any, str]:
+    # Dropping layers on purpose would otherwise print a page of warnings.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        config = transformers.AutoConfig.from_pretrained(folder, **local)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            folder, add_prefix_space=True, **local
+        )
+        if None in (tokenizer.cls_token_id, tokenizer.sep_token_id) or config.is_encoder_decoder:
+            raise ValueError(f"it is a {config.model_type} model, not of BERT's or RoBERTa's kind")
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError("its tokenizer files are missing")
+        config.num_hidden_layers = math.ceil(config.num_hidden_layers * _KEPT_SHARE)
+        model = transformers.AutoModel.from_pretrained(
+            folder, config=config, dtype=torch.float32, **local
+        )
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise SpanseedError(f"Cannot use the encoder in {folder}: {cause}") from error
+    model.pooler = None  # unused, and drawn at random where the checkpoint has none
+    digest = hashlib.sha256()
+    for _, weights in sorted(model.named_parameters()):
+        digest.update(weights.detach().flatten()[:256].numpy().tobytes())
+    return model.eval(), tokenizer, digest.hexdigest()[:16]

@@ -1,0 +1,83 @@
+"""The space in which words are compared, and a linear classifier that is fitted in it."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from spanseed.engine.protocols import Words
+
+SHAPE_COUNT = 6
+
+
+def word_shapes(words: Words) -> Tensor:
+    """[words, SHAPE_COUNT]: capitals, digits and signs, which an uncased encoder cannot see."""
+    flags = [
+        (
+            word[:1].isupper(),
+            word[:1].isupper() and number > 0,
+            word.isupper() and len(word) > 1,
+            word.islower(),
+            any(character.isdigit() for character in word),
+            not any(character.isalnum() for character in word),
+        )
+        for number, word in enumerate(words)
+    ]
+    return torch.tensor(flags, dtype=torch.float32).reshape(len(words), SHAPE_COUNT)
+
+
+class Standardiser(nn.Module):
+    """Evens out the few huge dimensions of an encoder's states, and gives each unit length."""
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("spread", torch.ones(width))
+
+    def fit(self, states: Tensor) -> None:
+        self.mean = states.mean(dim=0)
+        spread = states.std(dim=0, correction=0)
+        # Among very few words, some dimensions hardly vary by mere chance.
+        self.spread = spread.clamp(min=0.5 * float(spread.median()) + 1e-6)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return functional.normalize((states - self.mean) / self.spread, dim=-1)
+
+
+def pair_features(features: Tensor) -> Tensor:
+    """[..., words, d] to [..., words, 2d + 1]: the word before, the word, and their likeness."""
+    before = functional.pad(features, (0, 0, 1, 0))[..., :-1, :]
+    return torch.cat([before, features, 3 * (before * features).sum(dim=-1, keepdim=True)], dim=-1)
+
+
+def class_weights(targets: Tensor, classes: int, balance: float = 1.0) -> Tensor:
+    """[classes]: weights with a mean of one over `targets`; at `balance` 1, all classes tie."""
+    counts = torch.bincount(targets, minlength=classes).float()
+    weights = counts.clamp(min=1) ** -balance
+    return weights * len(targets) / (weights * counts).sum().clamp(min=1e-9)
+
+
+def fit_logistic(
+    features: Tensor, targets: Tensor, weights: Tensor, *, slack: float
+) -> tuple[Tensor, Tensor]:
+    """Multinomial logistic regression: [classes, d] and [classes]. `slack` is the usual C."""
+    matrix = features.new_zeros(len(weights), features.shape[1], requires_grad=True)
+    bias = features.new_zeros(len(weights), requires_grad=True)
+    optimiser = torch.optim.LBFGS(
+        [matrix, bias], max_iter=100, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        logits = functional.linear(features, matrix, bias)
+        misfit = functional.cross_entropy(logits, targets, weights, reduction="sum")
+        # The slight pull on the bias keeps it finite for a class that has no example.
+        penalty = (matrix.square().sum() + 0.01 * bias.square().sum()) / (2 * slack)
+        total = (misfit + penalty) / max(1, len(targets))
+        total.backward()
+        return total.detach()
+
+    optimiser.step(loss)
+    return matrix.detach(), bias.detach()

@@ -1,0 +1,48 @@
+"""The training loop. It knows a method only by its loss."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor, nn
+
+from spanseed.engine.protocols import OnProgress, Progress
+
+_STAGE = "Learning from your labels"
+_WARM_UP_SHARE = 0.1
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Repeatable randomness that leaves the caller's own as it was."""
+    with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+        torch.manual_seed(seed)
+        yield
+
+
+def train(
+    model: nn.Module,
+    loss_at: Callable[[int], Tensor],
+    *,
+    steps: int,
+    learning_rate: float,
+    on_progress: OnProgress,
+) -> None:
+    """Take a fixed number of steps. There is no held-out data by which to stop early."""
+    trained = [weights for weights in model.parameters() if weights.requires_grad]
+    optimiser = torch.optim.AdamW(trained, lr=learning_rate, weight_decay=0.0, fused=True)
+    warm_up = max(1.0, steps * _WARM_UP_SHARE)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / warm_up, 1 - step / max(1, steps))
+    )
+    on_progress(Progress(_STAGE, 0, steps))
+    model.train()
+    for step in range(steps):
+        loss = loss_at(step)
+        loss.backward()
+        nn.utils.clip_grad_norm_(trained, 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        on_progress(Progress(_STAGE, step + 1, steps, loss.item()))
+    model.eval()

@@ -1,0 +1,53 @@
+"""Drawing and varying labelled sentences for training."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from spanseed.engine.records import Example, Mention
+
+
+def covering_sample(
+    examples: Sequence[Example], max_words: int, rng: random.Random
+) -> list[Example]:
+    """About `max_words` of the examples, drawn from each type in turn so that rare ones stay."""
+    by_type: dict[str | None, list[int]] = defaultdict(list)
+    for number in rng.sample(range(len(examples)), len(examples)):
+        labels: list[str | None] = [mention.label for mention in examples[number].mentions]
+        for label in dict.fromkeys(labels or [None]):
+            by_type[label].append(number)
+
+    chosen: set[int] = set()
+    words = 0
+    for turn in zip_longest(*by_type.values()):
+        fresh = {number for number in turn if number is not None} - chosen
+        chosen |= fresh
+        words += sum(len(examples[number].words) for number in fresh)
+        if words >= max_words:
+            break
+    return [examples[number] for number in sorted(chosen)]
+
+
+def varied_examples(
+    examples: Sequence[Example], swap_chance: float, rng: random.Random
+) -> Iterator[Example]:
+    """The examples in endless shuffled rounds, some mentions swapped for others of their type."""
+    known: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for example in examples:
+        for mention in example.mentions:
+            known[mention.label].append(example.words[mention.start : mention.end])
+
+    while True:
+        for example in rng.sample(examples, len(examples)):
+            words: list[str] = []
+            mentions, position = [], 0
+            for mention in example.mentions:
+                name = example.words[mention.start : mention.end]
+                if rng.random() < swap_chance:
+                    name = rng.choice(known[mention.label])
+                words += example.words[position : mention.start]
+                mentions.append(Mention(len(words), len(words) + len(name), mention.label))
+                words += name
+                position = mention.end
+            yield Example((*words, *example.words[position:]), tuple(mentions))
