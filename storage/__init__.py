@@ -1,0 +1,1 @@
+"""All the SQL. Functions take an open database and return records, never rows."""

@@ -1,0 +1,101 @@
+"""Entity types."""
+
+import re
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from sqlite_utils import Database
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.protocols import MAX_TYPES
+from spanseed.engine.tags import name_key
+
+MAX_NAME_LENGTH = 80
+MAX_DESCRIPTION_LENGTH = 1000
+# S skips and U undoes in the editor.
+HOTKEYS = "123456789abcdefghijklmnopqrtvwxyz0"
+_COLOURS = (
+    "#2f81f7", "#f0883e", "#2da44e", "#d6409f", "#8b6cef", "#d4a72c",
+    "#12a5b8", "#e5534b", "#8fae1b", "#a9714b", "#6e8bb3", "#f28cb1",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class StoredType:
+    id: int
+    name: str
+    description: str
+    source_url: str | None
+    colour: str
+    hotkey: str | None
+
+
+def all_types(db: Database) -> list[StoredType]:
+    rows = db.query(
+        "SELECT id, name, description, source_url, colour, hotkey "
+        "FROM types WHERE counts_as = id ORDER BY id"
+    )
+    return [StoredType(**row) for row in rows]
+
+
+def names_by_id(db: Database) -> dict[int, str]:
+    return {stored.id: stored.name for stored in all_types(db)}
+
+
+def find(db: Database, name: str) -> StoredType | None:
+    return next((t for t in all_types(db) if name_key(t.name) == name_key(name)), None)
+
+
+def add(db: Database, name: str, description: str = "", source_url: str | None = None) -> int:
+    """Add a type, with the least used colour and the first free hotkey."""
+    others = all_types(db)
+    if len(others) >= MAX_TYPES:
+        raise SpanseedError(f"A project can have at most {MAX_TYPES} types.")
+    colour = min(_COLOURS, key=Counter(other.colour for other in others).__getitem__)
+    hotkey = next((key for key in HOTKEYS if all(o.hotkey != key for o in others)), None)
+    new = _checked(StoredType(0, name, description, source_url, colour, hotkey), others)
+    (type_id,) = db.execute(
+        "INSERT INTO types (name, description, source_url, colour, hotkey, created_at) "
+        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        [new.name, new.description, new.source_url, new.colour, new.hotkey, time.time()],
+    ).fetchone()
+    db.execute("UPDATE types SET counts_as = id WHERE id = ?", [type_id])
+    return int(type_id)
+
+
+def update(db: Database, edited: StoredType) -> None:
+    new = _checked(edited, [other for other in all_types(db) if other.id != edited.id])
+    db.execute(
+        "UPDATE types SET name = ?, description = ?, source_url = ?, colour = ?, hotkey = ? "
+        "WHERE id = ?",
+        [new.name, new.description, new.source_url, new.colour, new.hotkey, new.id],
+    )
+
+
+def merge(db: Database, type_id: int, *, into: int) -> None:
+    if into == type_id or into not in names_by_id(db):
+        raise SpanseedError("A type can be merged only into another type of this project.")
+    db.execute("UPDATE types SET counts_as = ? WHERE counts_as = ?", [into, type_id])
+
+
+def delete(db: Database, type_id: int) -> None:
+    db.execute("UPDATE types SET counts_as = NULL WHERE counts_as = ?", [type_id])
+
+
+def _checked(new: StoredType, others: list[StoredType]) -> StoredType:
+    new = replace(new, name=" ".join(new.name.split()), description=new.description.strip())
+    if not 0 < len(new.name) <= MAX_NAME_LENGTH:
+        raise SpanseedError(f"A type needs a name, of at most {MAX_NAME_LENGTH} characters.")
+    if len(new.description) > MAX_DESCRIPTION_LENGTH:
+        raise SpanseedError(f"Keep the description under {MAX_DESCRIPTION_LENGTH} characters.")
+    if not re.fullmatch("#[0-9a-fA-F]{6}", new.colour):
+        raise SpanseedError(f"“{new.colour}” is not a colour such as #2f81f7.")
+    if new.hotkey not in (None, *HOTKEYS):
+        raise SpanseedError("A hotkey is one digit or one small letter, other than s and u.")
+    for other in others:
+        if name_key(other.name) == name_key(new.name):
+            raise SpanseedError(f"There is already a type called “{other.name}”.")
+        if new.hotkey and other.hotkey == new.hotkey:
+            raise SpanseedError(f"The key {new.hotkey} already belongs to “{other.name}”.")
+    return new
