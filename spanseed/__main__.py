@@ -1,0 +1,3 @@
+from spanseed.cli import main
+
+main(prog_name="spanseed")

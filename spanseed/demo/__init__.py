@@ -1,0 +1,26 @@
+"""The demo project. Its reports are fiction written by a model, and so are its labels."""
+
+from importlib.resources import as_file, files
+
+from spanseed.engine.formats import type_list
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.storage import types
+from spanseed.storage.project import Project
+from spanseed.workflows import home
+from spanseed.workflows.importing import Upload, import_uploads
+
+_AUTHOR = "model-labelled demo data"
+
+
+def create_demo() -> Project:
+    data = files(__package__)
+    project = home.create_project("Demo: drug-safety reports")
+    with as_file(data / "types.json") as path, project.writing() as db:
+        for entity_type in type_list.read(path):
+            types.add(db, entity_type.name, entity_type.description)
+    uploads = [
+        Upload(name, (data / name).read_bytes(), ReadOptions(lines=True))
+        for name in ("model-labelled.jsonl", "made-up-reports.txt")
+    ]
+    import_uploads(project, uploads, author=_AUTHOR)
+    return project

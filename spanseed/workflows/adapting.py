@@ -1,0 +1,98 @@
+"""Asking for model work, and knowing whether a model is out of date."""
+
+from dataclasses import dataclass
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.protocols import Task
+from spanseed.engine.records import EntityType
+from spanseed.storage import jobs, labels, predictions, runs, sentences, settings, types
+from spanseed.storage.jobs import Job, Kind, State
+from spanseed.storage.project import Database, Project
+from spanseed.storage.runs import Lesson, RunOptions, TaughtType
+from spanseed.workflows import supervising
+
+_UNLABELLED_SENTENCES = 2000
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What has happened since a run took its lesson."""
+
+    sentences: int
+    added: list[str]
+    removed: list[str]
+    redescribed: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.sentences or self.added or self.removed or self.redescribed)
+
+
+def current_lesson(db: Database) -> tuple[Task, Lesson]:
+    stored, names = types.all_types(db), types.names_by_id(db)
+    task = Task(
+        [EntityType(entity_type.name, entity_type.description) for entity_type in stored],
+        [sentence.example(names) for sentence in sentences.for_training(db)],
+        [s.word_texts for s in sentences.unlabelled_sample(db, _UNLABELLED_SENTENCES)],
+    )
+    counts = task.mention_counts()
+    taught = tuple(TaughtType(t.id, t.name, t.description, counts[t.name]) for t in stored)
+    return task, Lesson(taught, len(task.examples), labels.last_revision(db))
+
+
+def changes_since(db: Database, lesson: Lesson) -> Changes:
+    now = {entity_type.id: entity_type for entity_type in types.all_types(db)}
+    then = {taught.id: taught for taught in lesson.types}
+    return Changes(
+        labels.confirmed_since(db, lesson.last_revision),
+        added=[t.name for t in now.values() if t.id not in then],
+        removed=[t.name for t in then.values() if t.id not in now],
+        redescribed=[
+            t.name for t in now.values() if t.id in then and t.description != then[t.id].description
+        ],
+    )
+
+
+def start(project: Project, options: RunOptions) -> None:
+    """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
+    supervising.check_worker(project)
+    with project.writing() as db:
+        _, lesson = current_lesson(db)
+        for job in jobs.active(db):
+            if job.kind is Kind.ADAPT:
+                raise SpanseedError("The model is already being adapted.")
+            jobs.end(db, job.id, State.CANCELLED)
+        jobs.add(db, Kind.ADAPT, runs.add(db, options, lesson))
+        settings.put(db, "encoder", options.encoder)
+    supervising.start_worker(project)
+
+
+def tag_the_rest(project: Project) -> None:
+    """Have the current model, if there is one, read the sentences that it has not read yet."""
+    supervising.check_worker(project)
+    with project.writing() as db:
+        run = runs.current(db)
+        if run is None or jobs.active(db) or not predictions.count_waiting(db, run.id):
+            return
+        jobs.add(db, Kind.TAG, run.id)
+    supervising.start_worker(project)
+
+
+def retry(project: Project, job: Job) -> None:
+    if job.kind is Kind.TAG:
+        tag_the_rest(project)
+    else:
+        with project.reading() as db:
+            options = runs.get(db, job.run_id).options
+        start(project, options)
+
+
+def cancel(project: Project) -> None:
+    with project.writing() as db:
+        for job in jobs.active(db):
+            jobs.end(db, job.id, State.CANCELLED)
+
+
+def latest_job(project: Project) -> Job | None:
+    supervising.check_worker(project)
+    with project.reading() as db:
+        return jobs.latest(db)

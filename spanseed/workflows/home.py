@@ -1,0 +1,71 @@
+"""The folder that holds a person's projects."""
+
+import getpass
+import os
+import shutil
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import regex
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.storage import settings
+from spanseed.storage.project import DATABASE, Project
+from spanseed.workflows import supervising
+
+HOME_VARIABLE = "SPANSEED_HOME"
+MAX_NAME_LENGTH = 100
+
+
+def home_folder() -> Path:
+    return Path(os.environ.get(HOME_VARIABLE) or "~/spanseed-projects").expanduser().resolve()
+
+
+def author() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # an account without a name, as in many containers
+        return "unknown"
+
+
+def project_keys() -> list[str]:
+    """The names of the project folders, most recently changed first."""
+    files = sorted(home_folder().glob(f"[!.]*/{DATABASE}"), key=lambda f: -f.stat().st_mtime)
+    return [file.parent.name for file in files]
+
+
+def open_project(key: str) -> Project:
+    """`key` may come from a web address, so it is looked up and never joined to a path blindly."""
+    if key not in project_keys():
+        raise SpanseedError("That project is no longer there.")
+    return Project.open(home_folder() / key)
+
+
+def create_project(name: str) -> Project:
+    name = _checked_name(name)
+    # The prefix keeps clear of the names that Windows reserves, such as "con" and "aux".
+    words = "-".join(regex.findall(r"[\p{L}\p{N}]+", name.lower()))[:40]
+    stem = words if len(words) > 4 else f"project-{words}".rstrip("-")
+    folders = (home_folder() / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
+    return Project.create(next(folder for folder in folders if not folder.exists()), name)
+
+
+def rename_project(project: Project, name: str) -> None:
+    """The folder keeps its name, so that links, scripts and a running worker are unaffected."""
+    with project.writing() as db:
+        settings.put(db, "name", _checked_name(name))
+
+
+def delete_project(project: Project) -> None:
+    supervising.stop_worker(project)
+    # Moved aside first, it is either whole or gone.
+    with tempfile.TemporaryDirectory(prefix=".deleted-", dir=project.folder.parent) as bin_folder:
+        shutil.move(project.folder, bin_folder)
+
+
+def _checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise SpanseedError(f"A project needs a name, of at most {MAX_NAME_LENGTH} characters.")
+    return name

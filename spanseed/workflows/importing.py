@@ -1,0 +1,116 @@
+"""Bringing files into a project: all of them or none."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import PurePath
+from typing import Literal
+
+from spanseed.engine import formats
+from spanseed.engine.errors import InputError
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.records import Document, Sentence, Status
+from spanseed.storage import labels, predictions, runs, texts, types
+from spanseed.storage.labels import Origin
+from spanseed.storage.project import Database, Project
+from spanseed.storage.sentences import Label
+
+# What the labels in a file are worth: every entity is marked, only some are, or leave them out.
+LabelUse = Literal["complete", "partial", "ignore"]
+
+_PREVIEW_SENTENCES = 6
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    label_use: LabelUse = "complete"
+
+    def documents(self) -> Iterator[Document]:
+        options = replace(self.options, labels=self.label_use != "ignore")
+        return formats.parse(self.data, self.name, options)
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(self.data)
+        digest.update((self.options.column or "").casefold().encode())
+        return digest.hexdigest()
+
+
+@dataclass
+class Contents:
+    """What a file holds."""
+
+    name: str
+    documents: int = 0
+    sentences: int = 0
+    labels: Counter[str] = field(default_factory=Counter)
+    sample: list[tuple[Document, Sentence]] = field(default_factory=list)
+    duplicate_of: str | None = None
+
+    def count(self, document: Document) -> None:
+        self.documents += 1
+        self.sentences += len(document.sentences)
+        self.labels.update(span.label for span in document.spans)
+        room = _PREVIEW_SENTENCES - len(self.sample)
+        self.sample += [(document, sentence) for sentence in document.sentences[:room]]
+
+
+def preview(upload: Upload) -> Contents:
+    """Read the whole file, so that any fault shows before anything is stored."""
+    contents = Contents(upload.name)
+    for document in upload.documents():
+        contents.count(document)
+    if not contents.sentences:
+        raise InputError(upload.name, None, "holds no text")
+    return contents
+
+
+def import_uploads(
+    project: Project, uploads: Iterable[Upload], *, author: str, reserved: bool = False
+) -> list[Contents]:
+    with project.writing() as db:
+        return [_import(db, upload, author, reserved) for upload in uploads]
+
+
+def _import(db: Database, upload: Upload, author: str, reserved: bool) -> Contents:
+    digest = upload.digest()
+    contents = Contents(upload.name, duplicate_of=texts.source_with_digest(db, digest))
+    if contents.duplicate_of:
+        return contents
+
+    @cache
+    def type_id(name: str) -> int:
+        known = types.find(db, name)
+        return known.id if known else types.add(db, name)
+
+    @cache
+    def run_id() -> int:
+        return runs.add_imported(db)
+
+    # A file without a single label is unlabelled text, not proof that it holds no entities.
+    complete = upload.label_use == "complete" and any(d.spans for d in upload.documents())
+    source_id = texts.add_source(db, PurePath(upload.name).name, digest)
+    for document in upload.documents():
+        contents.count(document)
+        ids = texts.add_document(db, source_id, document, reserved=reserved)
+        for sentence_id, sentence in zip(ids, document.sentences, strict=True):
+            spans = [Label(s.start, s.end, type_id(s.label), s.score) for s in sentence.spans]
+            if guesses := [span for span in spans if span.score is not None]:
+                least = min(guess.score or 0.0 for guess in guesses)
+                predictions.add(
+                    db, run_id(), sentence_id, guesses, confidence=least, uncertainty=None
+                )
+            drawn = [span for span in spans if span.score is None]
+            confirmed = complete and sentence.status is Status.CONFIRMED
+            if confirmed or drawn:
+                status = Status.CONFIRMED if confirmed else Status.DRAFT
+                labels.add_revision(
+                    db, sentence_id, drawn, status=status, origin=Origin.IMPORTED, author=author
+                )
+    if not contents.sentences:
+        raise InputError(upload.name, None, "holds no text")
+    return contents

@@ -1,0 +1,91 @@
+"""What the editor asks for, and what it decides."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from spanseed.engine.records import Status
+from spanseed.storage import labels, queues, sentences
+from spanseed.storage.labels import Origin
+from spanseed.storage.project import Database, Project
+from spanseed.storage.queues import Queue
+from spanseed.storage.sentences import Label, StoredSentence
+
+# With fewer examples of a type than this, suggestions for it are seldom worth reviewing.
+EXAMPLES_WANTED = 5
+_PAGE_SIZE = 250
+
+
+@dataclass(frozen=True)
+class Card:
+    """A sentence with its neighbours."""
+
+    sentence: StoredSentence
+    before: StoredSentence | None
+    after: StoredSentence | None
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: str
+    sentence_id: int
+    labels: Sequence[Label]
+    status: Status
+    origin: Origin
+
+
+def next_cards(
+    project: Project, queue: Queue, after: int | None, held: Sequence[int]
+) -> list[Card]:
+    """With no `after`, from where the person stopped."""
+    with project.reading() as db:
+        if after is None:
+            after = labels.last_worked_on(db) - 1 if Status.CONFIRMED not in queue.statuses else 0
+        return _cards(db, queues.following(db, queue, after, held, _PAGE_SIZE))
+
+
+def earlier_cards(project: Project, queue: Queue, before: int, held: Sequence[int]) -> list[Card]:
+    """Going back leads to what was decided, which by then has left the to-do queue."""
+    if Status.UNSEEN in queue.statuses:
+        queue = replace(queue, statuses=queues.ANY_STATUS)
+    with project.reading() as db:
+        return _cards(db, queues.preceding(db, queue, before, held, _PAGE_SIZE))
+
+
+def save(project: Project, decisions: Sequence[Decision], author: str) -> list[Decision]:
+    """Save in order, and return those that fit no sentence here. Sending twice does no harm."""
+    refused = []
+    with project.writing() as db:
+        stored = sentences.by_ids(db, [decision.sentence_id for decision in decisions])
+        for decision in decisions:
+            sentence = stored.get(decision.sentence_id)
+            if sentence is None or not _fit(db, decision.labels, sentence):
+                refused.append(decision)
+                continue
+            labels.add_revision(
+                db,
+                sentence.id,
+                decision.labels,
+                status=decision.status,
+                origin=decision.origin,
+                author=author,
+                decision=decision.id,
+            )
+    return refused
+
+
+def _fit(db: Database, drawn: Iterable[Label], sentence: StoredSentence) -> bool:
+    starts, ends = map(set, zip(*sentence.words, strict=True))
+    ordered = sorted(drawn)
+    return all(left.end <= right.start for left, right in pairwise(ordered)) and all(
+        label.start in starts
+        and label.end in ends
+        and label.start < label.end
+        and labels.is_known_type(db, label.type_id)
+        for label in ordered
+    )
+
+
+def _cards(db: Database, found: list[StoredSentence]) -> list[Card]:
+    near = sentences.by_ids(db, [sentence.id + step for sentence in found for step in (-1, 1)])
+    return [Card(s, near.get(s.id - 1), near.get(s.id + 1)) for s in found]

@@ -1,0 +1,115 @@
+"""The worker's two kinds of job: adapting a model, and tagging the project with it."""
+
+import time
+from dataclasses import asdict
+
+from spanseed.engine import methods
+from spanseed.engine.protocols import AdaptOptions, Progress, Tagger
+from spanseed.engine.records import Prediction
+from spanseed.storage import jobs, labels, predictions, runs
+from spanseed.storage.jobs import Job, Kind, State
+from spanseed.storage.project import Database, Project
+from spanseed.storage.runs import Run
+from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.workflows.adapting import current_lesson
+
+_REPORT_SECONDS = 0.5
+# Small at first, so that review can start at once; then large enough to sort well by length.
+_FIRST_CHUNK, _LARGEST_CHUNK = 8, 64
+
+
+class CancelledError(Exception):
+    """The person no longer wants the job."""
+
+
+class Reporter:
+    """Writes progress to the job's row, and raises once the job has been cancelled."""
+
+    def __init__(self, project: Project, job: Job) -> None:
+        self.project, self.job = project, job
+        self.losses: list[float] = []
+        self._stage_start = Progress("")
+        self._started = self._written = 0.0
+
+    def __call__(self, progress: Progress) -> None:
+        now = time.monotonic()
+        if progress.loss is not None:
+            self.losses.append(round(progress.loss, 4))
+        if progress.stage != self._stage_start.stage:
+            self._stage_start, self._started = progress, now
+        elif now < self._written + _REPORT_SECONDS and progress.done != progress.total:
+            return
+        self._written = now
+        gained, remaining = progress.done - self._stage_start.done, progress.total - progress.done
+        left = (now - self._started) * remaining / gained if gained > 0 else None
+        with self.project.writing() as db:
+            if not jobs.report(db, self.job.id, progress, left):
+                raise CancelledError
+            if progress.loss is not None:
+                runs.set_losses(db, self.job.run_id, self.losses)
+
+
+class ModelWork:
+    """Keeps the newest model in memory from one job to the next."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._loaded: dict[int, Tagger] = {}
+
+    def do(self, job: Job) -> None:
+        report = Reporter(self.project, job)
+        report(Progress("Starting"))
+        with self.project.reading() as db:
+            run = runs.get(db, job.run_id)
+        device = methods.describe_device(run.options.device)
+        with self.project.writing() as db:
+            jobs.set_device(db, job.id, device)
+        (self._adapt if job.kind is Kind.ADAPT else self._tag)(job, run, report)
+
+    def _adapt(self, job: Job, run: Run, report: Reporter) -> None:
+        self._loaded = {}
+        with self.project.writing() as db:  # labels may have come since the button was pressed
+            task, lesson = current_lesson(db)
+            runs.set_lesson(db, run.id, lesson)
+        tagger = methods.adapt(task, AdaptOptions(**asdict(run.options)), report)
+        report(Progress("Saving the model"))
+        tagger.save(self.project.model_folder(run.id))
+        self._loaded = {run.id: tagger}
+        with self.project.writing() as db:
+            if jobs.end(db, job.id, State.DONE):
+                runs.mark_saved(db, run.id)
+                jobs.add(db, Kind.TAG, run.id)
+
+    def _tag(self, job: Job, run: Run, report: Reporter) -> None:
+        if run.id not in self._loaded:
+            folder = self.project.model_folder(run.id)
+            self._loaded = {run.id: methods.load(folder, run.options.device, report)}
+        with self.project.reading() as db:
+            position = labels.last_worked_on(db)  # where review will start
+        done, size = 0, _FIRST_CHUNK
+        while True:
+            # A write lock, so that text imported now is either seen here or gets a job of its own.
+            with self.project.writing() as db:
+                chunk = predictions.waiting(db, run.id, position, size)
+                chunk = chunk or predictions.waiting(db, run.id, 0, size)
+                if not chunk:
+                    jobs.end(db, job.id, State.DONE)
+                    return
+                total = done + predictions.count_waiting(db, run.id)
+            report(Progress("Suggesting labels", done, total))
+            guesses = self._loaded[run.id].predict([sentence.word_texts for sentence in chunk])
+            with self.project.writing() as db:
+                for sentence, guess in zip(chunk, guesses, strict=True):
+                    _store(db, run, sentence, guess)
+            done, position, size = done + len(chunk), chunk[-1].id, min(2 * size, _LARGEST_CHUNK)
+
+
+def _store(db: Database, run: Run, sentence: StoredSentence, guess: Prediction) -> None:
+    ids = {taught.name: taught.id for taught in run.lesson.types}
+    words = sentence.words
+    spans = [
+        Label(words[m.start][0], words[m.end - 1][1], ids[m.label], m.score) for m in guess.mentions
+    ]
+    predictions.add(
+        db, run.id, sentence.id, spans, confidence=guess.confidence, uncertainty=guess.uncertainty
+    )

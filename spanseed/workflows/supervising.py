@@ -1,0 +1,89 @@
+"""Starting, checking and stopping a project's worker process.
+
+A worker is alive exactly while it holds the project's lock file. The system frees that however the
+process ends, and, unlike a missed heartbeat, a laptop's sleep does not look like death.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from filelock import FileLock, Timeout
+
+from spanseed.storage import jobs
+from spanseed.storage.jobs import State
+from spanseed.storage.project import Project
+
+WORKER_MODULE = "spanseed.workflows.worker"
+LOG = "worker.log"
+DIED = (
+    "The background process stopped unexpectedly. The computer may have been restarted, "
+    "or have run out of memory. Your labels are safe."
+)
+_START_SECONDS = 60
+
+
+@contextmanager
+def worker_lock(project: Project, timeout: float) -> Iterator[bool]:
+    """Yields whether the lock was had."""
+    lock = FileLock(project.folder / "worker.lock")
+    try:
+        lock.acquire(timeout)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
+def start_worker(project: Project) -> None:
+    """Always safe: one that finds another at work waits a moment and leaves."""
+    # An uninstalled clone is on this process's path only because Streamlit put it there.
+    root = str(Path(__file__).parents[2])
+    path = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
+    with (project.folder / LOG).open("ab") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", WORKER_MODULE, str(project.folder)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=os.environ | {"PYTHONPATH": path, "HF_HUB_DISABLE_TELEMETRY": "1"},
+            start_new_session=True,  # it outlives a restart of the app
+        )
+    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+
+
+def check_worker(project: Project) -> None:
+    """Mark as failed the jobs of a worker that died, or that never came."""
+    with project.reading() as db:
+        if not jobs.active(db):
+            return
+    with worker_lock(project, timeout=0) as nobody_there:
+        if nobody_there:
+            with project.writing() as db:
+                for job in jobs.active(db):
+                    if job.state is State.RUNNING or time.time() > job.heartbeat + _START_SECONDS:
+                        jobs.end(db, job.id, State.FAILED, DIED)
+
+
+def workers(project: Project) -> list[psutil.Process]:
+    command = [WORKER_MODULE, str(project.folder)]
+    return [
+        p for p in psutil.process_iter(["cmdline"]) if (p.info["cmdline"] or [])[-2:] == command
+    ]
+
+
+def stop_worker(project: Project) -> None:
+    found = workers(project)
+    for process in found:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    psutil.wait_procs(found, timeout=10)

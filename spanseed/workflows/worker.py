@@ -1,0 +1,75 @@
+"""The worker process: takes one project's jobs in turn, and leaves when it has been idle."""
+
+import logging
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.storage import jobs
+from spanseed.storage.jobs import Job, State
+from spanseed.storage.project import Project
+from spanseed.workflows.model_work import CancelledError, ModelWork
+from spanseed.workflows.supervising import DIED, LOG, worker_lock
+
+_IDLE_SECONDS = 300.0
+_POLL_SECONDS = 0.3
+# Longer than a worker takes from its last look at the queue to letting go of the lock.
+_HANDOVER_SECONDS = 5
+
+
+def serve(project: Project, idle_seconds: float = _IDLE_SECONDS) -> None:
+    with worker_lock(project, _HANDOVER_SECONDS) as alone:
+        if not alone:
+            return
+        with project.writing() as db:
+            for orphan in jobs.active(db):
+                if orphan.state is State.RUNNING:
+                    jobs.end(db, orphan.id, State.FAILED, DIED)
+        work = ModelWork(project)
+        while job := _wait_for_job(project, idle_seconds):
+            _attempt(work, job)
+
+
+def _wait_for_job(project: Project, seconds: float) -> Job | None:
+    deadline = time.monotonic() + seconds
+    while project.exists():
+        with project.reading() as db:
+            waiting = jobs.active(db)
+        if waiting:
+            with project.writing() as db:
+                if job := jobs.claim(db):
+                    return job
+        if time.monotonic() >= deadline:
+            break
+        time.sleep(_POLL_SECONDS)
+    return None
+
+
+def _attempt(work: ModelWork, job: Job) -> None:
+    try:
+        work.do(job)
+        return
+    except CancelledError:
+        return
+    except (SpanseedError, OSError) as error:
+        problem = str(error)
+    except Exception as error:
+        logging.exception("Job %d failed", job.id)
+        problem = f"{type(error).__name__}: {error} (more in {work.project.folder / LOG})"
+    with work.project.writing() as db:
+        jobs.end(db, job.id, State.FAILED, problem)
+
+
+def _lower_priority() -> None:
+    """Labelling must stay quick while a model has every core."""
+    with suppress(psutil.AccessDenied):  # it is lower already
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+
+
+if __name__ == "__main__":
+    _lower_priority()
+    serve(Project.open(Path(sys.argv[1])))
