@@ -1,0 +1,1 @@
+"""Streamlit puts its script's folder on the import path, so the script lives here alone."""

@@ -1,0 +1,3 @@
+from spanseed.ui.shell import show
+
+show()

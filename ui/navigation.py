@@ -1,0 +1,64 @@
+"""The steps of the loop, which project is open, and moving between them."""
+
+from contextlib import suppress
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.storage import sentences, settings, types
+from spanseed.storage.project import Project
+from spanseed.workflows import home
+
+PAGES_KEY = "pages"
+_PROJECT_KEY = "project"
+
+
+def page(name: str) -> StreamlitPage:
+    found: StreamlitPage = st.session_state[PAGES_KEY][name]
+    return found
+
+
+def current_project() -> Project | None:
+    """The address names the project, so that a reload or a bookmark comes back to it."""
+    if key := st.query_params.get(_PROJECT_KEY) or st.session_state.get(_PROJECT_KEY):
+        with suppress(SpanseedError):  # the Projects page says what is wrong with it
+            project = home.open_project(key)
+            st.session_state[_PROJECT_KEY] = key
+            if st.query_params.get(_PROJECT_KEY) != key:
+                st.query_params[_PROJECT_KEY] = key
+            return project
+    return None
+
+
+def enter(project: Project) -> NoReturn:
+    """Open a project at the page where the person stopped."""
+    st.session_state[_PROJECT_KEY] = project.folder.name
+    with project.reading() as db:
+        first = "Label" if types.all_types(db) and sentences.tally(db).sentences else "Types"
+        name = settings.get(db, "page", first)
+    st.switch_page(page(name), query_params={_PROJECT_KEY: project.folder.name})
+
+
+def next_step(name: str, label: str, *, primary: bool = True) -> None:
+    if st.button(
+        label,
+        type="primary" if primary else "secondary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+    ):
+        st.switch_page(page(name))
+
+
+def needs_types_and_texts(project: Project) -> bool:
+    """Says so, and leads there, if one of the first two steps is still to do."""
+    with project.reading() as db:
+        has_types, has_texts = bool(types.all_types(db)), sentences.tally(db).sentences > 0
+    if not has_types:
+        st.info("First say what kinds of thing you want to find.")
+        next_step("Types", "Define your types")
+    elif not has_texts:
+        st.info("There is no text in this project yet.")
+        next_step("Texts", "Add your texts")
+    return not (has_types and has_texts)

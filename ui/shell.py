@@ -1,0 +1,66 @@
+"""What surrounds every page."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.storage import settings
+from spanseed.storage.project import Project
+from spanseed.ui import navigation
+from spanseed.ui.views import adapt, export, label, projects, review, texts, types
+from spanseed.ui.widgets.span_editor import courier
+from spanseed.ui.widgets.text import showing_errors, styled
+
+_View = Callable[[Project], None]
+
+_STEPS: dict[str, tuple[str, _View]] = {
+    "Types": (":material/category:", types.show),
+    "Texts": (":material/description:", texts.show),
+    "Label": (":material/ink_highlighter:", label.show),
+    "Adapt": (":material/psychiatry:", adapt.show),
+    "Review": (":material/fact_check:", review.show),
+    "Export": (":material/download:", export.show),
+}
+_HERE = Path(__file__).parent
+
+
+def show() -> None:
+    logo = str(_HERE / "logo.svg")
+    st.set_page_config(page_icon=logo, layout="wide")
+    st.logo(logo, size="large")
+    st.html(_HERE / "page.css")
+    project = navigation.current_project()
+    pages = {"Projects": st.Page(projects.show, title="Projects", icon=":material/folder_open:")}
+    for name, (icon, view) in _STEPS.items():
+        pages[name] = st.Page(
+            partial(_step, name, view, project),
+            title=name,
+            icon=icon,
+            url_path=name.lower(),
+            visibility="visible" if project else "hidden",
+        )
+    st.session_state[navigation.PAGES_KEY] = pages
+    page = st.navigation(list(pages.values()), position="top")
+    st.set_page_config(page_title=f"{page.title} · spanseed")
+    with showing_errors():
+        if project:
+            courier(project)
+        page.run()
+
+
+def _step(name: str, view: _View, project: Project | None) -> None:
+    if project is None:
+        st.switch_page(navigation.page("Projects"))
+    with project.reading() as db:
+        title, last_page = settings.get(db, "name"), settings.get(db, "page")
+    styled(title, "eyebrow")
+    st.title(name, anchor=False)
+    if name != last_page:
+        # A project on a full or read-only disk can still be read and exported.
+        with suppress(SpanseedError), project.writing() as db:
+            settings.put(db, "page", name)
+    view(project)

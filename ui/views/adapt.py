@@ -1,0 +1,144 @@
+"""Adapting a model, and the runs so far."""
+
+from datetime import datetime
+
+import pandas as pd
+import streamlit as st
+
+from spanseed.engine.protocols import DEFAULT_ENCODER, DEVICES, MAX_SEED
+from spanseed.storage import jobs, labels, predictions, runs, settings, types
+from spanseed.storage.jobs import Job, Kind, State
+from spanseed.storage.project import Project
+from spanseed.storage.runs import Run, RunOptions
+from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.widgets.job_status import job_status, loss_curve
+from spanseed.ui.widgets.text import chips, counted, literal, showing_errors
+from spanseed.workflows import adapting
+from spanseed.workflows.labelling import EXAMPLES_WANTED
+
+_ENCODERS = {
+    DEFAULT_ENCODER: "English (BERT base, 440 MB)",
+    "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
+    "FacebookAI/xlm-roberta-base": "About 100 languages (XLM-RoBERTa, 1.1 GB)",
+    "": "Another model, or a folder on this computer",
+}
+
+
+def show(project: Project) -> None:
+    if needs_types_and_texts(project):
+        return
+    st.write(
+        "The model learns from the sentences you confirmed, then suggests labels for the rest. "
+        "It works in the background: keep labelling, or close this tab."
+    )
+    job = adapting.latest_job(project)
+    is_adapting = bool(job and job.active and job.kind is Kind.ADAPT)
+    with project.reading() as db:
+        current, history, made_by = runs.current(db), runs.all_runs(db), jobs.adaptations(db)
+        changes = adapting.changes_since(db, current.lesson) if current else None
+        unread = predictions.count_waiting(db, current.id) if current else 0
+
+    has_examples = _examples(project)
+    if changes and not is_adapting:
+        st.info(_describe(changes), icon=":material/update:")
+    actions, status = st.container(horizontal=True), st.container()
+    options = _advanced(project)
+    with actions:
+        pressed = st.button(
+            "Adapt again" if current else "Adapt the model",
+            type="primary" if changes or not current else "secondary",
+            disabled=is_adapting or not has_examples,
+        )
+        if not has_examples or is_adapting:
+            next_step("Label", "Label more sentences", primary=False)
+        elif current:
+            next_step("Review", "Next: review the suggestions", primary=not changes)
+        if unread and not (job and job.active):
+            label = f"Suggest labels for {counted(unread, 'more sentence')}"
+            st.button(label, on_click=adapting.tag_the_rest, args=(project,))
+    with status, showing_errors():
+        if pressed:
+            adapting.start(project, options)
+            st.rerun()
+        job_status(project, job, with_curve=True)
+        if not history:
+            st.caption(
+                "This takes a minute or two, on a GPU if there is one. "
+                "The first time, it also downloads a language model."
+            )
+    if history:
+        _history(history, made_by, current)
+
+
+def _examples(project: Project) -> bool:
+    with project.reading() as db:
+        stored, examples = types.all_types(db), labels.examples_by_type(db)
+    chips((entity_type, counted(examples[entity_type.id], "example")) for entity_type in stored)
+    none = literal(", ".join(t.name for t in stored if not examples[t.id]))
+    few = literal(", ".join(t.name for t in stored if 0 < examples[t.id] < EXAMPLES_WANTED))
+    if not examples:
+        st.info("There is nothing to learn from yet. Label and accept a few sentences first.")
+    elif none:
+        st.warning(f"The model cannot find what it has no example of: {none}.")
+    elif few:
+        st.caption(f"You can adapt now, but a few more examples would help: {few}.")
+    return bool(examples)
+
+
+def _describe(changes: adapting.Changes) -> str:
+    parts = [
+        f"{what}: {literal(', '.join(names))}"
+        for what, names in (
+            ("new types", changes.added),
+            ("merged or deleted types", changes.removed),
+            ("changed descriptions", changes.redescribed),
+        )
+        if names
+    ]
+    if changes.sentences:
+        parts.insert(0, f"{counted(changes.sentences, 'sentence')} confirmed or changed")
+    return f"Since the last run: {'; '.join(parts)}. Adapt again to learn from that."
+
+
+def _advanced(project: Project) -> RunOptions:
+    with project.reading() as db:
+        usual = settings.get(db, "encoder", DEFAULT_ENCODER)
+    with st.expander("Advanced"):
+        encoder = st.selectbox(
+            "Language model (encoder)",
+            _ENCODERS,
+            list(_ENCODERS).index(usual if usual in _ENCODERS else ""),
+            format_func=_ENCODERS.__getitem__,
+        )
+        if not encoder:
+            encoder = st.text_input(
+                "Hugging Face name or folder",
+                usual,
+                help="Any model of BERT’s or RoBERTa’s kind. A folder needs no internet.",
+            )
+        left, right = st.columns(2)
+        device = left.selectbox("Device", DEVICES, help="auto takes a GPU if there is one.")
+        seed = right.number_input("Seed", 0, MAX_SEED, help="The same seed gives the same model.")
+    return RunOptions(encoder=encoder.strip() or DEFAULT_ENCODER, seed=seed, device=device)
+
+
+def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -> None:
+    st.subheader("Runs", anchor=False)
+    results = {State.DONE: "Replaced", State.QUEUED: "Starting"}
+    rows = [
+        {
+            "Run": run.id,
+            "Started": datetime.fromtimestamp(run.created_at).strftime("%d %b %H:%M"),
+            "State": "In use" if run == current else results.get(job.state, job.state.title()),
+            "Sentences": run.lesson.sentences,
+            "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.lesson.types),
+            "Ran on": job.device or "",
+            "Encoder": run.options.encoder,
+        }
+        for run in history
+        for job in [made_by[run.id]]
+    ]
+    st.dataframe(pd.DataFrame(rows), hide_index=True)
+    if current and not made_by[history[0].id].active:
+        with st.expander(f"How run {current.id} learned"):
+            loss_curve(current.losses)

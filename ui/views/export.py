@@ -1,0 +1,75 @@
+"""Downloading the labels."""
+
+import io
+from itertools import islice
+
+import streamlit as st
+
+from spanseed.engine.formats import WRITERS
+from spanseed.storage import types
+from spanseed.storage.project import Project
+from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.widgets.text import chips, counted
+from spanseed.workflows import exporting
+
+_FORMATS = {
+    ".conll": ("CoNLL", "A word and its IOB2 tag on each line. Most training tools read it."),
+    ".jsonl": (
+        "JSONL",
+        "Your exact text with the position of each entity, and your other columns.",
+    ),
+}
+_PREVIEW_DOCUMENTS, _PREVIEW_CHARACTERS = 5, 3000
+
+
+def show(project: Project) -> None:
+    if needs_types_and_texts(project):
+        return
+    st.write(
+        "Download your labels. Only the sentences you confirmed go in, unless you ask for more."
+    )
+    choices, preview = st.columns(2, gap="large")
+    with choices:
+        suffix = st.radio(
+            "Format",
+            _FORMATS,
+            format_func=lambda suffix: _FORMATS[suffix][0],
+            captions=[about for _, about in _FORMATS.values()],
+        )
+        with_predictions = st.toggle("Include suggestions that nobody has reviewed")
+        totals = exporting.totals(project, with_predictions=with_predictions)
+        with st.container(horizontal=True):
+            st.metric("Confirmed sentences", f"{totals.confirmed:,}")
+            st.metric("Unreviewed sentences", f"{totals.unreviewed:,}")
+        if not totals.confirmed + totals.unreviewed:
+            st.info("There is nothing to export yet. Accept a few sentences first.")
+            next_step("Label", "Label sentences")
+            return
+        with project.reading() as db:
+            stored = types.all_types(db)
+        chips(
+            (entity_type, counted(totals.labels[entity_type.id], "label")) for entity_type in stored
+        )
+        if totals.unreviewed:
+            st.warning(
+                "Unreviewed suggestions hold mistakes, and CoNLL cannot mark which they are."
+            )
+
+        def contents(limit: int | None = None) -> str:
+            stream = io.StringIO()
+            documents = exporting.documents(project, with_predictions=with_predictions)
+            WRITERS[suffix](islice(documents, limit), stream)
+            return stream.getvalue()
+
+        st.download_button(
+            f"Download {_FORMATS[suffix][0]}",
+            contents,
+            file_name=project.folder.name + suffix,
+            mime="application/octet-stream",
+            type="primary",
+            icon=":material/download:",
+        )
+    with preview:
+        st.caption("How the file begins")
+        beginning = contents(_PREVIEW_DOCUMENTS)[:_PREVIEW_CHARACTERS]
+        st.code(beginning, language=None, height=400, wrap_lines=True)

@@ -1,0 +1,88 @@
+"""Creating, opening, renaming and deleting projects."""
+
+import streamlit as st
+
+from spanseed.demo import create_demo
+from spanseed.storage import sentences, settings, types
+from spanseed.storage.project import Project
+from spanseed.ui import navigation
+from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
+from spanseed.workflows import home
+
+
+def show() -> None:
+    keys = home.project_keys()
+    st.title("Projects" if keys else "Welcome to spanseed", anchor=False)
+    st.write(
+        "Say what you want to find in your texts, mark a few examples, "
+        "and let a model suggest the rest. Your texts stay on this computer."
+    )
+    for key in keys:
+        with st.container(border=True, key=f"project-{key}"), showing_errors():
+            _card(home.open_project(key))
+
+    new, demo = st.columns(2, border=True)
+    with new:
+        st.subheader("Start with your own texts", anchor=False)
+        with st.form("new", border=False):
+            name = st.text_input("Project name", max_chars=home.MAX_NAME_LENGTH)
+            if st.form_submit_button("Create project", type="primary"):
+                with showing_errors():
+                    navigation.enter(home.create_project(name))
+    with demo:
+        st.subheader("Or look around first", anchor=False)
+        st.write(
+            "The demo has a few hundred sentences of made-up drug-safety reports and four types. "
+            "A dozen sentences are already model-labelled, so you can adapt straight away."
+        )
+        if st.button("Try the demo"):
+            navigation.enter(create_demo())
+    st.caption(f"Projects are kept in {literal(str(home.home_folder()))}")
+
+
+def _card(project: Project) -> None:
+    with project.reading() as db:
+        name, tally = settings.get(db, "name"), sentences.tally(db)
+        type_count = len(types.all_types(db))
+    about, actions = st.columns([3, 2], vertical_alignment="center")
+    with about.container(gap="xsmall"):
+        styled(name, "name")
+        progress = f"{tally.confirmed:,} of {counted(tally.sentences, 'sentence')} confirmed"
+        waiting = f" · {tally.to_review:,} to review" if tally.to_review else ""
+        st.progress(
+            tally.confirmed / max(1, tally.sentences),
+            f"{counted(type_count, 'type')} · {progress}{waiting}",
+        )
+    key = project.folder.name
+    with actions.container(horizontal=True, horizontal_alignment="right"):
+        if st.button("Open", type="primary", key=f"open-{key}"):
+            navigation.enter(project)
+        if st.button("Rename", key=f"rename-{key}"):
+            _rename(project, name)
+        if st.button("Delete", key=f"delete-{key}"):
+            _delete(project, name, tally.confirmed)
+
+
+@st.dialog("Rename project")
+def _rename(project: Project, name: str) -> None:
+    with st.form("rename", border=False):
+        new_name = st.text_input("New name", name, max_chars=home.MAX_NAME_LENGTH)
+        if st.form_submit_button("Save", type="primary"):
+            with showing_errors():
+                home.rename_project(project, new_name)
+                st.rerun()
+
+
+@st.dialog("Delete this project?")
+def _delete(project: Project, name: str, confirmed: int) -> None:
+    styled(name, "name")
+    st.write(
+        f"Its texts, models and {counted(confirmed, 'confirmed sentence')} will be deleted "
+        "from this computer. This cannot be undone."
+    )
+    with st.container(horizontal=True), showing_errors():
+        if st.button("Keep it", type="primary"):
+            st.rerun()
+        if st.button("Delete for good"):
+            home.delete_project(project)
+            st.rerun()

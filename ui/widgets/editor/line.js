@@ -1,0 +1,118 @@
+// One project's line to the server, and its outbox of decisions.
+//
+// A decision stays in the outbox, and in the browser's storage, until the server has answered for
+// it. Every send starts with the oldest one and the server saves each id once, so sending again,
+// or from two tabs, can neither double nor reorder them.
+
+const RETRY_MS = 1500;
+const PATIENCE_MS = 15000;
+// A request that outlives its page may carry 64 kB.
+const PARTING_BYTES = 60000;
+const BATCH_SIZE = 200;
+
+const lines = new Map();
+
+/** The line lives as long as the tab, whichever page of the app is showing. */
+export function lineTo({ project, uid, token }) {
+  const key = `spanseed/${uid}/${project}/`;
+  if (!lines.has(key)) lines.set(key, new Line(key, { project, uid }));
+  for (const line of lines.values()) line.token = token; // a restarted server has a new one
+  lines.get(key).flush();
+  return lines.get(key);
+}
+
+class Line extends EventTarget {
+  counts = null;
+  problem = null;
+  refused = 0;
+  #sending = null;
+
+  constructor(prefix, address) {
+    super();
+    this.prefix = prefix;
+    this.address = address;
+    const keys = stored(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix)));
+    this.outbox = (keys ?? [])
+      .map((key) => stored(() => JSON.parse(localStorage.getItem(key))))
+      .filter(Boolean)
+      .sort((a, b) => a.order - b.order);
+    addEventListener("pagehide", () => this.#part());
+    addEventListener("beforeunload", (event) => {
+      if (this.outbox.length && this.problem) event.preventDefault();
+    });
+  }
+
+  decide(fields) {
+    const order = Math.max(Date.now(), (this.outbox.at(-1)?.order ?? 0) + 1);
+    const decision = { ...fields, id: crypto.randomUUID(), order };
+    this.outbox.push(decision);
+    stored(() => localStorage.setItem(this.prefix + decision.id, JSON.stringify(decision)));
+    this.flush();
+  }
+
+  /** Resolves once the outbox is empty. */
+  flush() {
+    if (this.outbox.length) this.#sending ??= this.#drain();
+    return this.#sending;
+  }
+
+  async cards(request) {
+    return (await this.#post("cards", request)).cards;
+  }
+
+  async #drain() {
+    while (this.outbox.length) {
+      const decisions = this.outbox.slice(0, BATCH_SIZE);
+      try {
+        this.refused += (await this.#post("decisions", { decisions })).refused;
+        this.outbox.splice(0, decisions.length);
+        for (const { id } of decisions) stored(() => localStorage.removeItem(this.prefix + id));
+        this.dispatchEvent(new Event("change"));
+      } catch {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+    this.#sending = null;
+  }
+
+  /** What does not fit, or does not arrive, is sent from storage when the app next opens. */
+  #part() {
+    let bytes = 0;
+    const fits = (decision) => (bytes += JSON.stringify(decision).length + 1) < PARTING_BYTES;
+    const decisions = this.outbox.filter(fits);
+    if (decisions.length) this.#post("decisions", { decisions }, true).catch(() => {});
+  }
+
+  async #post(path, fields, keepalive = false) {
+    try {
+      const response = await fetch(`/editor/${path}`, {
+        method: "POST",
+        headers: { "x-token": this.token },
+        body: JSON.stringify({ ...this.address, ...fields }),
+        signal: AbortSignal.timeout(PATIENCE_MS),
+        keepalive,
+      }).catch(() => {
+        throw new Error("The app is not answering.");
+      });
+      if (!response.ok) throw new Error(await response.text());
+      const answer = await response.json();
+      this.counts = answer.counts;
+      this.problem = null;
+      return answer;
+    } catch (error) {
+      this.problem = error.message;
+      throw error;
+    } finally {
+      this.dispatchEvent(new Event("change"));
+    }
+  }
+}
+
+/** Storage may be full or switched off. The outbox in memory then has to do alone. */
+function stored(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,142 @@
+// What the person can do to a sentence. No DOM here.
+//
+// Spans and the selection count words, end exclusive. A span with a score is a suggestion; once
+// touched or accepted, it is the person's own. Every change is saved at once.
+
+export class Session {
+  selection = null; // { anchor, head }: word numbers, both inclusive
+  #history = [];
+
+  constructor(deck, line) {
+    Object.assign(this, { deck, line });
+  }
+
+  get card() {
+    return this.deck.card;
+  }
+
+  get range() {
+    if (!this.selection) return null;
+    const { anchor, head } = this.selection;
+    return { start: Math.min(anchor, head), end: Math.max(anchor, head) + 1 };
+  }
+
+  /** The span that the selection covers exactly, if any. */
+  get selectedSpan() {
+    const range = this.range;
+    return range && this.card.spans.find((s) => s.start === range.start && s.end === range.end);
+  }
+
+  get canUndo() {
+    return this.#history.length > 0;
+  }
+
+  select(anchor, head) {
+    this.selection = { anchor, head };
+  }
+
+  /** Select a word, or the whole span that it is in. */
+  selectAt(word) {
+    const span = this.card.spans.find((s) => s.start <= word && word < s.end);
+    this.select(span?.start ?? word, span ? span.end - 1 : word);
+  }
+
+  step(direction) {
+    const { start, end } = this.range ?? { start: this.card.words.length, end: 0 };
+    this.selectAt(this.#within(direction > 0 ? end : start - 1));
+  }
+
+  /** Move one edge of the selected span, or of a plain selection, by a word. */
+  nudge(edge, direction) {
+    if (!this.selection) return this.step(direction);
+    const { start, end } = this.range;
+    const word = this.#within((edge === "start" ? start : end - 1) + direction);
+    if (this.selectedSpan) this.moveEdge(this.selectedSpan, edge, word);
+    else if (edge === "start") this.select(Math.min(word, end - 1), end - 1);
+    else this.selection.head = this.#within(this.selection.head + direction);
+  }
+
+  /** An edge stops at the span's other edge, and at the person's own labels. */
+  moveEdge(span, edge, word) {
+    const own = this.card.spans.filter((other) => other !== span && other.score == null);
+    const floor = own.findLast((other) => other.end <= span.start)?.end ?? 0;
+    const ceiling = own.find((other) => other.start >= span.end)?.start ?? this.card.words.length;
+    const start = edge === "start" ? clamp(word, floor, span.end - 1) : span.start;
+    const end = edge === "end" ? clamp(word + 1, span.start + 1, ceiling) : span.end;
+    this.select(start, end - 1);
+    if (start !== span.start || end !== span.end) this.label(span.type);
+  }
+
+  /** Label the selection, in place of whatever it overlaps. */
+  label(type) {
+    const spans = [...this.#outsideSelection(), { ...this.range, type }];
+    this.#edit(spans.sort((a, b) => a.start - b.start));
+  }
+
+  remove() {
+    const spans = this.#outsideSelection();
+    if (spans.length < this.card.spans.length) this.#edit(spans);
+  }
+
+  accept() {
+    const { spans, confidence, status } = this.card;
+    const own = spans.map(({ start, end, type }) => ({ start, end, type }));
+    const origin = confidence == null ? "drawn" : "accepted";
+    if (status !== "confirmed") this.#change(own, "confirmed", origin);
+    this.forward();
+  }
+
+  skip() {
+    // Passing over a confirmed sentence must not take it out of the training data.
+    if (this.card.status !== "confirmed") this.#change(this.card.spans, "skipped");
+    this.forward();
+  }
+
+  forward() {
+    this.selection = null;
+    this.deck.forward();
+  }
+
+  back() {
+    this.selection = null;
+    this.deck.back();
+  }
+
+  undo() {
+    if (!this.canUndo) return;
+    const { card, spans, status } = this.#history.pop();
+    this.selection = null;
+    this.deck.goTo(card);
+    this.#save(spans, status === "unseen" ? "draft" : status, "drawn");
+  }
+
+  #edit(spans) {
+    this.#change(spans, this.card.status === "unseen" ? "draft" : this.card.status);
+  }
+
+  #change(spans, status, origin = "drawn") {
+    this.#history.push({ card: this.card, spans: this.card.spans, status: this.card.status });
+    this.#save(spans, status, origin);
+  }
+
+  #save(spans, status, origin) {
+    const { id, offsets } = Object.assign(this.card, { spans, status, author: null });
+    const labels = spans
+      .filter((span) => span.score == null)
+      .map((span) => [offsets[span.start][0], offsets[span.end - 1][1], span.type]);
+    this.line.decide({ sentence: id, labels, status, origin });
+  }
+
+  #outsideSelection() {
+    const { start, end } = this.range;
+    return this.card.spans.filter((span) => span.end <= start || span.start >= end);
+  }
+
+  #within(word) {
+    return clamp(word, 0, this.card.words.length - 1);
+  }
+}
+
+function clamp(value, low, high) {
+  return Math.max(low, Math.min(value, high));
+}

@@ -1,0 +1,66 @@
+"""How the worker is getting on."""
+
+import pandas as pd
+import streamlit as st
+
+from spanseed.storage import runs
+from spanseed.storage.jobs import Job, Kind, State
+from spanseed.storage.project import Project
+from spanseed.ui.widgets.text import counted, literal, showing_errors
+from spanseed.workflows import adapting
+
+
+def job_status(project: Project, job: Job | None, *, with_curve: bool) -> None:
+    """Live while `job` is active; the whole page is drawn again when it ends."""
+    if job and job.active:
+        _live(project, job.id, with_curve)
+    elif job and job.state is State.FAILED:
+        work = "Adapting" if job.kind is Kind.ADAPT else "Suggesting labels"
+        st.error(f"{work} failed. {literal(job.problem or '')}", icon=":material/error:")
+        if st.button("Try again", icon=":material/refresh:"):
+            with showing_errors():
+                adapting.retry(project, job)
+                st.rerun()
+
+
+def loss_curve(losses: list[float]) -> None:
+    st.caption("Loss: how far the model is from your labels. It should fall, with some jitter.")
+    curve = pd.DataFrame({"Step": range(1, len(losses) + 1), "Loss": losses})
+    st.line_chart(curve, x="Step", y="Loss", height=190, color="#22906a")
+
+
+@st.fragment(run_every=1)
+def _live(project: Project, job_id: int, with_curve: bool) -> None:
+    job = adapting.latest_job(project) if project.exists() else None
+    if job is None or job.id != job_id or not job.active:
+        st.rerun()
+    with st.container(border=True):
+        bar, button = st.columns([6, 1], vertical_alignment="center")
+        bar.progress(min(1.0, job.done / job.total) if job.total else 0.0, _summary(job))
+        if button.button("Cancel" if job.kind is Kind.ADAPT else "Pause", width="stretch"):
+            adapting.cancel(project)
+            st.rerun()
+        if with_curve and job.kind is Kind.ADAPT:
+            with project.reading() as db:
+                losses = runs.get(db, job.run_id).losses
+            if losses:
+                loss_curve(losses)
+
+
+def _summary(job: Job) -> str:
+    parts = [f"**{job.stage or 'Starting'}**"]
+    if job.total:
+        parts.append(f"{job.done:,} of {job.total:,}")
+    if job.seconds_left:
+        parts.append(f"about {_duration(job.seconds_left)} left")
+    if job.device:
+        parts.append(f"on the {literal(job.device)}")
+    return " · ".join(parts)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(5, 5 * round(seconds / 5)), "second")
+    if seconds < 2 * 3600:
+        return counted(round(seconds / 60), "minute")
+    return counted(round(seconds / 3600), "hour")

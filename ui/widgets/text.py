@@ -1,0 +1,62 @@
+"""Showing the person's text as text. Streamlit reads nearly every string as Markdown."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+import streamlit as st
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Document, Sentence
+from spanseed.storage.types import StoredType
+
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+# Arrows, dashes, :emoji: and links are made after escapes are read. A word joiner breaks them up.
+_REWRITTEN = re.compile(r"(?<=[-<>~])(?=[->=])|(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)")
+
+
+def literal(text: str) -> str:
+    """For the places that take nothing but Markdown."""
+    return _PUNCTUATION.sub(r"\\\1", _REWRITTEN.sub("\u2060", " ".join(text.split())))
+
+
+def styled(text: str, style: str) -> None:
+    st.html(f'<div class="ss-{style}">{html.escape(text)}</div>')
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def chips(notes: Iterable[tuple[StoredType, str]]) -> None:
+    items = "".join(
+        f'<span class="ss-chip" style="--colour:{html.escape(entity_type.colour)}">'
+        f"{html.escape(entity_type.name)}<small>{html.escape(note)}</small></span>"
+        for entity_type, note in notes
+    )
+    st.html(f'<div class="ss-chips">{items}</div>')
+
+
+def highlighted(sample: Iterable[tuple[Document, Sentence]], colours: Mapping[str, str]) -> None:
+    lines = []
+    for document, sentence in sample:
+        line, position = "", sentence.start
+        for span in sentence.spans:
+            colour = html.escape(colours.get(span.label, "gray"))
+            line += html.escape(document.text[position : span.start])
+            line += f'<mark style="--colour:{colour}">'
+            line += html.escape(document.text[span.start : span.end])
+            line += f"<small>{html.escape(span.label)}</small></mark>"
+            position = span.end
+        line += html.escape(document.text[position : sentence.end])
+        lines.append(f'<div class="ss-line">{line}</div>')
+    st.html("".join(lines))
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    try:
+        yield
+    except (SpanseedError, OSError) as error:
+        st.error(literal(str(error)), icon=":material/error:")

@@ -1,0 +1,69 @@
+"""Records as the editor's JavaScript sends and receives them."""
+
+from typing import Any
+
+from spanseed.engine.records import Status, word_range
+from spanseed.storage import labels, sentences
+from spanseed.storage.labels import Origin
+from spanseed.storage.project import Project
+from spanseed.storage.queues import Queue
+from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.workflows.labelling import Card, Decision
+
+_CONTEXT_CHARACTERS = 220
+_DECIDED = {status.value: status for status in (Status.DRAFT, Status.SKIPPED, Status.CONFIRMED)}
+
+
+def from_card(card: Card, queue: Queue) -> dict[str, Any]:
+    """Words go ready-cut with their offsets, because JavaScript counts an emoji as two."""
+    sentence = card.sentence
+    spans = []
+    for label in sorted(sentence.labels + (sentence.suggestions if queue.suggestions else ())):
+        start, end = word_range(sentence.words, label.start, label.end)
+        spans.append({"start": start, "end": end, "type": label.type_id, "score": label.score})
+
+    def context(neighbour: StoredSentence | None, *, before: bool) -> dict[str, Any] | None:
+        if neighbour is None:
+            return None
+        text = neighbour.text
+        if len(text) > _CONTEXT_CHARACTERS:
+            text = f"…{text[-_CONTEXT_CHARACTERS:]}" if before else f"{text[:_CONTEXT_CHARACTERS]}…"
+        return {"text": text, "sameDocument": neighbour.document_id == sentence.document_id}
+
+    return {
+        "id": sentence.id,
+        "words": sentence.word_texts,
+        "offsets": sentence.words,
+        "spans": spans,
+        "status": sentence.status,
+        "author": sentence.author,
+        "confidence": sentence.confidence if queue.suggestions else None,
+        "before": context(card.before, before=True),
+        "after": context(card.after, before=False),
+    }
+
+
+def counts(project: Project) -> dict[str, Any]:
+    with project.reading() as db:
+        tally = sentences.tally(db)
+        examples = labels.examples_by_type(db)
+    return {"sentences": tally.sentences, "confirmed": tally.confirmed, "examples": examples}
+
+
+def to_queue(fields: dict[str, Any]) -> Queue:
+    return Queue(
+        statuses=[Status(status) for status in fields["statuses"]],
+        suggestions=bool(fields["suggestions"]),
+        type_ids=[int(type_id) for type_id in fields["type_ids"]],
+        confidence=[float(bound) for bound in fields["confidence"]],
+    )
+
+
+def to_decision(fields: dict[str, Any]) -> Decision:
+    return Decision(
+        str(fields["id"]),
+        int(fields["sentence"]),
+        [Label(int(start), int(end), int(type_id)) for start, end, type_id in fields["labels"]],
+        _DECIDED[fields["status"]],
+        Origin(fields["origin"]),
+    )
