@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import torch
@@ -19,6 +20,14 @@ from spanseed.engine.protocols import Words
 
 _BATCH_POSITIONS = 1024
 _MIN_ROOM = 32
+
+
+class Link(IntEnum):
+    """How a word stands to the one before it."""
+
+    JOIN = 0  # they are in one mention
+    EDGE = 1  # a mention starts or ends between them
+    TOUCH = 2  # one ends and another of its type starts; rare, so it needs a class of its own
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class Reading(NamedTuple):
 
 class Scores(NamedTuple):
     types: Tensor  # [batch, words, 1 + N]
-    links: Tensor  # [batch, words, 2]: the word does not, or does, continue the one before
+    links: Tensor  # [batch, words, len(Link)]
     prototypes: Tensor  # [batch, 1 + N, d]
 
 
@@ -60,7 +69,7 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(settings.dropout)
         self.offsets = nn.Parameter(torch.zeros(1 + type_count, width))
         self.bias = nn.Parameter(torch.zeros(1 + type_count))
-        self.link = nn.Linear(2 * width + 1, 2)
+        self.link = nn.Linear(2 * width + 1, len(Link))
         self.eval()
 
     def passages(self, sentences: Sequence[Words]) -> list[Passage]:

@@ -39,7 +39,8 @@ class TfpTagger:
         stitched = [np.empty((len(words), 2 + len(self.types))) for words in sentences]
         for batch in self.network.batches(self.network.passages(sentences)):
             scores = self.network(batch)
-            rows = torch.cat([scores.types.log_softmax(dim=2), scores.links.diff(dim=2)], dim=2)
+            joined = scores.links[..., :1] - scores.links[..., 1:].logsumexp(dim=2, keepdim=True)
+            rows = torch.cat([scores.types.log_softmax(dim=2), joined], dim=2)
             for passage, row in zip(batch, rows.cpu().numpy(), strict=True):
                 window = passage.window
                 stitched[passage.sentence][window.read][window.kept] = row[window.kept]

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.methods.tfp.losses import IGNORED
-from spanseed.engine.methods.tfp.network import Passage
+from spanseed.engine.methods.tfp.network import Link, Passage
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.neural.features import class_weights
 from spanseed.engine.records import EntityType, Example
@@ -18,9 +18,13 @@ def word_targets(example: Example, types: Sequence[EntityType]) -> Tensor:
     names = [entity_type.name for entity_type in types]
     targets = torch.tensor([0, IGNORED]).repeat(len(example.words), 1)
     for mention in example.mentions:
-        targets[mention.start : mention.end, 0] = 1 + names.index(mention.label)
-        targets[mention.start : mention.end + 1, 1] = 0
-        targets[mention.start + 1 : mention.end, 1] = 1
+        kind = 1 + names.index(mention.label)
+        touches = mention.start > 0 and targets[mention.start - 1, 0] == kind
+        targets[mention.start : mention.end, 0] = kind
+        targets[mention.start : mention.end + 1, 1] = Link.EDGE
+        targets[mention.start + 1 : mention.end, 1] = Link.JOIN
+        if touches:
+            targets[mention.start, 1] = Link.TOUCH
     return targets
 
 
@@ -39,5 +43,5 @@ def balancing(targets: Tensor, type_count: int, settings: Settings) -> tuple[Ten
     types, links = targets.unbind(dim=1)
     return (
         class_weights(types, 1 + type_count, settings.balance),
-        class_weights(links[links != IGNORED], 2),
+        class_weights(links[links != IGNORED], len(Link)),
     )
