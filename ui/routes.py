@@ -1,16 +1,17 @@
 """The editor's own line to the server.
 
 Streamlit keeps only a widget's last value, and drops even that when the page changes, so decisions
-go over plain HTTP. Streamlit's host and XSRF checks do not cover these routes. The token does: a
-page gets it only over Streamlit's socket, which has those checks.
+go over plain HTTP. Streamlit's host and XSRF checks do not cover these routes, so they check the
+host themselves and ask for the project's random uid, which a page can get only from Streamlit.
+Unlike a token of this process, the uid lets an open page carry on after the server restarts.
 """
 
 import json
-import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -24,7 +25,6 @@ from spanseed.ui import wire
 from spanseed.version import VERSION
 from spanseed.workflows import home, labelling
 
-TOKEN = secrets.token_urlsafe(32)
 SCRIPTS = f"/editor/{VERSION}"  # the version keeps a browser's cache from mixing releases
 _MAX_BODY_BYTES = 4 * 2**20
 
@@ -56,8 +56,8 @@ def _answer(handler: _Handler, body: dict[str, Any]) -> dict[str, Any]:
 
 def _endpoint(handler: _Handler) -> Callable[[Request], Awaitable[Response]]:
     async def respond(request: Request) -> Response:
-        if not secrets.compare_digest(request.headers.get("x-token", "").encode(), TOKEN.encode()):
-            return PlainTextResponse("The app was restarted. Reload this page.", 403)
+        if request.url.hostname not in st.get_option("server.allowedHosts"):
+            return PlainTextResponse("Open the app as localhost or 127.0.0.1.", 403)
         if int(request.headers.get("content-length", _MAX_BODY_BYTES + 1)) > _MAX_BODY_BYTES:
             return PlainTextResponse("The request is too large.", 413)
         try:

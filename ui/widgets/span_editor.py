@@ -12,7 +12,7 @@ from spanseed.engine.records import Status
 from spanseed.storage import settings, types
 from spanseed.storage.project import Project
 from spanseed.storage.queues import TO_DO, Queue
-from spanseed.ui.routes import SCRIPTS, TOKEN
+from spanseed.ui.routes import SCRIPTS
 from spanseed.workflows.home import author
 from spanseed.workflows.labelling import EXAMPLES_WANTED
 
@@ -48,7 +48,7 @@ def courier(project: Project) -> None:
 
 def _address(project: Project) -> dict[str, Any]:
     with project.reading() as db:
-        return {"project": project.folder.name, "uid": settings.get(db, "uid"), "token": TOKEN}
+        return {"project": project.folder.name, "uid": settings.get(db, "uid")}
 
 
 @cache

@@ -50,7 +50,6 @@ class Editor {
     const sameQueue = JSON.stringify(options.queue) === JSON.stringify(this.options?.queue);
     const first = !this.options;
     this.options = options;
-    lineTo(options);
     if (!sameQueue) {
       const deck = new Deck(this.line, options.queue, () => this.#draw());
       this.session = new Session(deck, this.line);

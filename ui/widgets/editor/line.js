@@ -13,10 +13,9 @@ const BATCH_SIZE = 200;
 const lines = new Map();
 
 /** The line lives as long as the tab, whichever page of the app is showing. */
-export function lineTo({ project, uid, token }) {
+export function lineTo({ project, uid }) {
   const key = `spanseed/${uid}/${project}/`;
   if (!lines.has(key)) lines.set(key, new Line(key, { project, uid }));
-  for (const line of lines.values()) line.token = token; // a restarted server has a new one
   lines.get(key).flush();
   return lines.get(key);
 }
@@ -87,7 +86,7 @@ class Line extends EventTarget {
     try {
       const response = await fetch(`/editor/${path}`, {
         method: "POST",
-        headers: { "x-token": this.token },
+        headers: { "content-type": "application/json" },
         body: JSON.stringify({ ...this.address, ...fields }),
         signal: AbortSignal.timeout(PATIENCE_MS),
         keepalive,
