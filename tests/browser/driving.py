@@ -1,0 +1,72 @@
+"""What a person does in the app."""
+
+from playwright.sync_api import expect
+
+_AS_MARKED = """sentence => [...sentence.childNodes].map(node => {
+    if (node.nodeName !== "MARK") return node.textContent;
+    const words = [...node.childNodes].slice(0, -1).map(word => word.textContent).join("");
+    const doubt = node.matches(".suggested") ? "?" : "";
+    return `[${words}|${node.querySelector("bdi").textContent}${doubt}]`;
+}).join("")"""
+
+
+class App:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+
+    def open(self, step="", project=None):
+        self.page.goto(
+            f"{self.url}/{step}" + (f"?project={project.folder.name}" if project else "")
+        )
+        if step in ("label", "review"):
+            expect(self.page.locator(".word").first).to_be_visible()
+        else:
+            expect(self.page.get_by_role("heading", level=1)).to_be_visible()
+        self.settle()
+
+    def go(self, step):
+        self.page.get_by_role("link", name=step).click()
+        expect(self.page.get_by_role("heading", name=step, level=1)).to_be_visible()
+        self.settle()
+
+    def settle(self):
+        expect(self.page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+
+    def click(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name).first.click()
+
+    def type_in(self, label, text):
+        box = self.page.get_by_role("textbox", name=label, exact=True)
+        box.fill(text)
+        box.blur()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+
+    def sees(self, text, timeout=None):
+        expect(self.page.get_by_text(text).first).to_be_visible(timeout=timeout)
+
+    @property
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def word(self, text):
+        return self.page.locator(".sentence").get_by_text(text, exact=True).first
+
+    def drag(self, source, target):
+        source.hover()
+        self.page.mouse.down()
+        target.hover()
+        self.page.mouse.up()
+
+    def sentence(self):
+        """As `tests.helpers` writes it, with a question mark on suggestions."""
+        return self.page.locator(".sentence").evaluate(_AS_MARKED)
+
+    def saved(self):
+        expect(self.page.locator(".saving")).to_have_text("All saved")

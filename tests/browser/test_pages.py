@@ -1,0 +1,144 @@
+import pytest
+from playwright.sync_api import expect
+
+from spanseed.storage import types
+from spanseed.workflows import home
+from tests.helpers import add_file, add_types, exported, jsonl, rows
+from tests.mediawiki import DRUG
+
+
+@pytest.fixture
+def description(app, project):
+    app.open("types", project)
+    return app.page.get_by_role("textbox", name="Description")
+
+
+def test_the_demo_can_be_resumed_renamed_and_deleted(app):
+    app.open()
+    app.click("Try the demo")
+    app.sees("You can adapt the model now")
+    app.press("ArrowUp")
+    app.sees("model-labelled")
+    app.go("Export")
+
+    app.open()
+    app.sees("12 of 272 sentences confirmed")
+    app.click("Open")
+    app.sees("How the file begins")
+
+    app.go("Projects")
+    app.click("Rename")
+    app.type_in("New name", "Mine")
+    app.click("Save")
+    expect(app.page.locator(".ss-name")).to_have_text("Mine")
+    app.click("Delete")
+    app.sees("12 confirmed sentences will be deleted")
+    app.click("Delete for good")
+    app.sees("Welcome to spanseed")
+    assert home.project_keys() == []
+
+
+def test_an_ambiguous_name_offers_a_choice(app, description):
+    app.type_in("Name", "Mercury")
+    app.page.get_by_text("Mercury (element)").click()
+    expect(description).to_have_value("Mercury is a liquid metal.")
+    source = app.page.get_by_role("link", name="this Wikipedia page")
+    expect(source).to_have_attribute("href", "https://en.wikipedia.org/wiki/Mercury_%28element%29")
+
+
+def test_a_filled_description_follows_the_language_until_it_is_edited(app, description):
+    app.type_in("Name", "Drug")
+    expect(description).to_have_value(DRUG)
+    app.choose("Wikipedia language", "Deutsch")
+    expect(description).to_have_value("Drug ist das englische Wort für Arzneimittel.")
+    app.type_in("Description", "My own words.")
+    app.choose("Wikipedia language", "Simple English")
+    app.sees("Wikipedia has no page")
+    expect(description).to_have_value("My own words.")
+
+
+def test_typing_while_wikipedia_is_slow_is_not_overwritten(app, project, description, wiki):
+    wiki.gate.clear()
+    app.type_in("Name", "Drug")
+    app.sees("Asking Wikipedia")
+    description.press_sequentially("My own")
+    wiki.gate.set()
+    app.sees("this Wikipedia page")
+    description.press_sequentially(" words.")
+    app.click("Add type")
+    app.sees("key 1")
+    assert rows(project, "SELECT description FROM types") == [("My own words.",)]
+
+
+def test_a_silent_wikipedia_does_not_stop_the_person(app, project, description, wiki):
+    wiki.gate.clear()
+    app.type_in("Name", "Drug")
+    app.sees("Wikipedia did not answer")
+    app.type_in("Description", "Typed.")
+    app.click("Add type")
+    app.sees("key 1")
+    assert rows(project, "SELECT description, source_url FROM types") == [("Typed.", None)]
+
+
+def test_rename_merge_and_delete_say_how_many_labels_they_touch(app, project):
+    add_file(project, "a.jsonl", jsonl("[a|Pill] [b|Pill] [c|Tablet] [d|Other]"))
+    app.open("types", project)
+    app.click("Merge")
+    app.sees("Its 2 labels will become Tablet")
+    app.click("Merge types")
+    app.sees("key 2 · 3 labels")
+    expect(app.dialog).to_have_count(0)
+
+    app.click("Edit")
+    app.sees("applies to its 3 labels")
+    app.dialog.get_by_role("textbox", name="Name").fill("Drug")
+    app.choose("Hotkey", "7")
+    expect(app.dialog.get_by_role("textbox", name="Description")).to_have_value(DRUG)
+    app.click("Save")
+    app.sees("key 7 · 3 labels")
+
+    app.page.get_by_role("button", name="Delete").last.click()
+    app.sees("Other and its 1 label will be removed")
+    app.click("Delete type")
+    expect(app.page.locator(".ss-chip")).to_have_count(1)
+    assert exported(project) == ["[a|Drug] [b|Drug] [c|Drug] d"]
+
+
+def test_texts_are_previewed_before_anything_is_stored(app, project):
+    app.open("texts", project)
+    files = {"good.conll": b"zinc\tB-Drug\nhelps\tO\n", "bad.jsonl": b'{"text": "a"}\n{'}
+    app.page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    )
+    app.sees("bad.jsonl, line 2: not valid JSON")
+    app.sees("New types will be added: Drug")
+    expect(app.page.get_by_role("button", name="Add to project")).to_be_disabled()
+    app.click("Remove bad.jsonl")
+    app.page.get_by_role("tab", name="Paste text").click()
+    app.type_in("Your text", "One here. Another there.")
+    app.sees("1 document · 2 sentences")
+    assert rows(project, "SELECT * FROM sentences") == []
+    app.click("Add to project")
+    app.sees("Added 3 sentences with 1 label.")
+    assert exported(project) == ["[zinc|Drug] helps"]
+
+
+def test_the_persons_text_stays_text_on_every_page(app, server):
+    odd = f"![x]({server.url}/a.png) <img src=x> *a* :smile: -> $b$"
+    project = home.create_project(odd)
+    add_types(project, odd, "Other")
+    with project.writing() as db:
+        types.add(db, "Described", odd)
+    add_file(project, "<b>*a*.jsonl", json_line(odd))
+    for step in ("", "types", "texts", "label", "adapt", "export"):
+        app.open(step, project)
+        main = app.page.get_by_test_id("stMain")
+        expect(main).to_contain_text(odd)
+        expect(main.locator("img, em, b, .katex")).to_have_count(0)
+    app.go("Types")
+    app.click("Delete")
+    assert odd in app.dialog.inner_text().replace("\u2060", "")
+
+
+def json_line(text):
+    return jsonl("Took [zinc|Other]") + f'{{"text": "{text}"}}\n'

@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import settings
+
+from spanseed.storage.project import Project
+from spanseed.workflows import supervising
+from spanseed.workflows.home import HOME_VARIABLE
+from spanseed.workflows.wikipedia import MIRROR_VARIABLE
+from tests.mediawiki import MediaWiki
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def wiki_server():
+    server = MediaWiki()
+    yield server
+    server.gate.set()
+    server.shutdown()
+
+
+@pytest.fixture
+def wiki(wiki_server, monkeypatch):
+    wiki_server.reset()
+    monkeypatch.setenv(MIRROR_VARIABLE, wiki_server.url)
+    return wiki_server
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project.create(tmp_path / "home" / "trial", "Trial")
+    yield project
+    supervising.stop_worker(project)

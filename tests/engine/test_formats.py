@@ -1,0 +1,168 @@
+import io
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+from spanseed.engine import files, formats
+from spanseed.engine.documents import from_text
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.records import Status
+from tests.helpers import document, marked
+from tests.strategies import labelled_texts
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+CASES = json.loads((SAMPLES / "cases.json").read_bytes())
+
+
+def parse(name, content, **options):
+    data = content if isinstance(content, bytes) else content.encode()
+    return list(formats.parse(data, name, ReadOptions(**options)))
+
+
+def written(suffix, documents):
+    stream = io.StringIO()
+    formats.WRITERS[suffix](documents, stream)
+    return stream.getvalue()
+
+
+def examples(documents):
+    return [made.example_of(sentence) for made in documents for sentence in made.sentences]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_samples(case):
+    documents = formats.read(SAMPLES / case["file"], ReadOptions())
+    if "error_mentions" in case:
+        with pytest.raises(SpanseedError, match=f"{case['file']}, line {case['error_mentions']}:"):
+            list(documents)
+        return
+    documents = list(documents)
+    found = [[d.text[s.start : s.end], s.label] for d in documents for s in d.spans]
+    assert found == case["entities"]
+    for piece in case.get("text_contains", []):
+        assert any(piece in made.text for made in documents)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.conll", "1\tTook\tO\n2\tfolic\tB-Drug\n3\tacid\tL-Drug\n"),
+        ("a.conll", "Token\tTag\nTook\to\nfolic\tb-Drug\nacid\ti-Drug\n"),
+        ("a.conll", "# text = Took folic acid\nTook   O\nfolic  B_Drug \nacid\tI_Drug\t\n"),
+        ("A.CONLL", "Took O\rfolic I-Drug\racid I-Drug\r"),
+        ("train.txt", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
+        ("train.tsv", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
+        ("a.jsonl", '\n{"Text":"Took folic acid","Spans":[{"Start":4,"End":15,"Label":"Drug"}]}'),
+    ],
+)  # fmt: skip
+def test_other_ways_to_write_the_same_labels(name, content):
+    assert [marked(made) for made in parse(name, content)] == ["Took [folic acid|Drug]"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n1,"Rash, then fever."\n2,NA\n',
+        "ID;TEXT\r\n\r\n1;Rash, then fever.\r\n;\r\n2;NA\r\n",
+        "Reports, March\t\n\t\nid\t Text \n1\tRash, then fever.\n2\tNA",
+        'sep=,\nid,text,,\n1,"Rash, then fever.",,\n2,NA,,\n',
+        "text\nRash, then fever.\nNA\n",
+        'Text\ntext,id\n"Rash, then fever.",1\nNA,2\n',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_other_ways_to_save_the_same_table(content, encoding):
+    texts = [made.text for made in parse("a.csv", content.encode(encoding))]
+    assert texts == ["Rash, then fever.", "NA"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("naïve patient’s rash – 5 µg", "cp1252"),
+        ("£5", "utf-8"),
+        ("Пациент принял аспирин и почувствовал себя лучше.", "cp1251"),
+        ("患者服用布洛芬后头晕，随后停药。", "gb18030"),
+        ("plain\n" * 50_000 + "café\n", "cp1252"),
+    ],
+    ids=range(5),
+)
+def test_encodings(text, encoding):
+    assert files.decode(text.encode(encoding), "a.txt") == text
+
+
+def test_a_chosen_column_is_the_text_and_the_others_come_along():
+    (made,) = parse("a.csv", "Title\n\ncase,story,spans\n7,Had a rash.,x\n", column="STORY")
+    row = json.loads(written(".jsonl", [made]))
+    assert (row["text"], row["case"], row["spans_column"]) == ("Had a rash.", "7", "x")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "case,story\n1,Rash.\n", "line 1: which column .* case, story"),
+        ("a.csv", "id,text\n1,Fine.\n2,Fine.\n3,Rash, then fever.\n", "line 4: 3 cells"),
+        ("a.csv", 'id,text\n1,"Rash.\n2,Fever.\n', "line 2: a quoted cell is not closed"),
+        ("a.conll", "a O\nb B-\n", "line 2: the tag B- names no type"),
+        ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: not valid JSON"),
+        ("a.jsonl", '["a"]', "line 1: each line must be an object"),
+        ("a.jsonl", '{"story": "a"}', 'no "text" string among the keys story'),
+        ("a.jsonl", '{"text": "\\ud83d"}', "half of a character"),
+        ("a.jsonl", "[" * 100_000, "nested too deeply"),
+        ("a.jsonl", '{"text": "a", "spans": [{"start": 0}]}', "a span needs"),
+        ("a.jsonl", '{"tokens": ["a"], "ner_tags": [0]}', "not numbers"),
+        ("a.jsonl", '{"text": "💊 !!", "label": [[3, 4, "X"]]}', "--offsets"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 9, "cannot be read as text"),
+        ("a.docx", "", "unknown kind of file; use one of .txt"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_faults_name_their_cause(name, content, message):
+    with pytest.raises(SpanseedError, match=message):
+        parse(name, content)
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "big.txt").open("wb") as stream:
+        stream.truncate(files.MAX_FILE_MEGABYTES * 2**20 + 1)
+    with pytest.raises(SpanseedError, match="over 200 MB"):
+        formats.read(tmp_path / "big.txt", ReadOptions())
+
+
+def test_conll_is_iob2_with_no_spaces_in_tags():
+    made = document("[Rash|Side effect] [high fever|Side effect] seen")
+    assert written(".conll", [made]) == (
+        "Rash\tB-Side_effect\nhigh\tB-Side_effect\nfever\tI-Side_effect\nseen\tO\n\n"
+    )
+
+
+def test_words_that_came_cut_stay_so_even_through_jsonl():
+    conll = "IL-2\tB-Drug\n.\tO\nU.S\tO\n\nnext\tO\n\n"
+    as_jsonl = written(".jsonl", parse("a.conll", "-DOCSTART- O\n\n" + conll))
+    assert as_jsonl.count("\n") == 1
+    assert written(".conll", parse("a.jsonl", as_jsonl)) == conll
+
+
+def test_unlabelled_text_does_not_come_back_as_free_of_entities():
+    (made,) = parse("a.jsonl", written(".jsonl", parse("a.txt", "Took aspirin. Had a rash.")))
+    assert [sentence.status for sentence in made.sentences] == [Status.UNSEEN] * 2
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    out = tmp_path / "out.conll"
+    out.write_text("old")
+    with pytest.raises(SpanseedError, match="would share the tag a_b"):
+        formats.write([document("[x|a b] [y|a_b]")], out)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.conll", "old")]
+
+
+@given(labelled_texts())
+def test_round_trips(labelled):
+    made = from_text(*labelled, Status.CONFIRMED)
+    (again,) = parse("a.jsonl", written(".jsonl", [made]))
+    assert (again.text, again.sentences) == (made.text, made.sentences)
+    conll = written(".conll", [made])
+    assert examples(parse("a.conll", conll, encoding="utf-8")) == examples([made])

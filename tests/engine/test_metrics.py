@@ -1,0 +1,41 @@
+import pytest
+
+from spanseed.engine.documents import from_words
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.metrics import Score, score
+from spanseed.engine.records import Example, Mention, Status
+from tests.helpers import document
+
+
+def test_only_exact_spans_of_the_right_type_count():
+    gold = document("[a b|X] c [d|X] [e|X] f [g|Y]")
+    predicted = document("[a b|X] c [d e|X] f [g|Z]")
+    report = score([gold], [predicted])
+    assert report.types["X"] == Score(0.5, pytest.approx(1 / 3), pytest.approx(0.4), 3)
+    assert report.types["Y"] == Score(0, 0, 0, 1)
+    assert report.types["Z"] == Score(0, 0, 0, 0)
+    assert report.overall == Score(pytest.approx(1 / 3), 0.25, pytest.approx(2 / 7), 4)
+
+
+def test_names_that_confuse_seqeval_are_kept_apart():
+    gold = document("[a|-x-] [b|x] [c|micro avg]")
+    report = score([gold], [document("[a|x] [b|x] [c|micro avg]")])
+    assert {name: row.recall for name, row in report.types.items()} == {
+        "-x-": 0,
+        "x": 1,
+        "micro_avg": 1,
+    }
+
+
+def test_the_two_sides_may_be_cut_differently():
+    coarse = from_words([Example(("IL-2", "rose."), (Mention(0, 1, "X"),))], Status.CONFIRMED)
+    assert score([coarse], [document("[IL-2|X] rose.")]).overall.f1 == 1
+
+
+def test_no_entities_at_all():
+    assert score([document("a")], [document("a")]).overall == Score(0, 0, 0, 0)
+
+
+def test_different_texts_are_refused():
+    with pytest.raises(SpanseedError, match=r"differ after “ab”.*“c” and the second nothing more"):
+        score([document("a b c")], [document("a b")])

@@ -1,0 +1,99 @@
+"""Short ways to write labelled text: "Took [folic acid|Drug] daily"."""
+
+import json
+import re
+import time
+import uuid
+
+from spanseed.engine.documents import from_text
+from spanseed.engine.records import Span, Status
+from spanseed.storage import sentences, types
+from spanseed.storage.labels import Origin
+from spanseed.storage.sentences import Label
+from spanseed.workflows import exporting, importing, labelling
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SUPPORT = [
+    "She took [aspirin|Drug] and had a [headache|Symptom] .",
+    "He was given [warfarin|Drug] after the operation .",
+    "The nurse noticed a [skin rash|Symptom] on Monday .",
+    "After [ibuprofen|Drug] the patient reported [nausea|Symptom] .",
+    "They stopped [folic acid|Drug] because of [chest pain|Symptom] .",
+    "The doctor saw her again in the morning .",
+]
+
+
+def unmarked(marked):
+    text, spans = "", []
+    for plain, name, label in re.findall(r"(.*?)(?:\[([^][]*)\|([^][]*)\]|\Z)", marked, re.S):
+        text += plain
+        if name:
+            spans.append(Span(len(text), len(text) + len(name), label))
+            text += name
+    return text, spans
+
+
+def document(marked):
+    return from_text(*unmarked(marked), Status.CONFIRMED)
+
+
+def example(marked):
+    made = document(marked)
+    (sentence,) = made.sentences
+    return made.example_of(sentence)
+
+
+def marked(made):
+    text = made.text
+    for span in reversed(made.spans):
+        text = f"{text[: span.start]}[{text[span.start : span.end]}|{span.label}]{text[span.end :]}"
+    return text
+
+
+def jsonl(*lines):
+    rows = (
+        {"text": text, "spans": [{"start": s.start, "end": s.end, "label": s.label} for s in spans]}
+        for text, spans in map(unmarked, lines)
+    )
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def add_file(project, name, content, *, reserved=False, **options):
+    upload = importing.Upload(name, content.encode(), **options)
+    return importing.import_uploads(project, [upload], author="importer", reserved=reserved)[0]
+
+
+def add_types(project, *names):
+    with project.writing() as db:
+        return [types.add(db, name) for name in names]
+
+
+def stored(project, sentence_id):
+    with project.reading() as db:
+        return sentences.by_ids(db, [sentence_id])[sentence_id]
+
+
+def decision(sentence_id, *labels, status=Status.CONFIRMED):
+    drawn = [Label(*label) for label in labels]
+    return labelling.Decision(uuid.uuid4().hex, sentence_id, drawn, status, Origin.DRAWN)
+
+
+def decide(project, *arguments, **options):
+    assert not labelling.save(project, [decision(*arguments, **options)], "tester")
+
+
+def exported(project, **options):
+    return [marked(made) for made in exporting.documents(project, **options)]
+
+
+def rows(project, sql):
+    with project.reading() as db:
+        return db.execute(sql).fetchall()
+
+
+def eventually(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result

@@ -1,0 +1,105 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import spanseed
+from spanseed.cli import main
+from tests.helpers import SMALL_ENCODER, SUPPORT, jsonl
+
+DOCS = Path(__file__).parents[1] / "docs"
+GOLD = "She\tO\ntook\tO\nmetformin\tB-Drug\nand\tO\nhad\tO\ndizziness\tB-Symptom\n.\tO\n\n"
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("support.jsonl").write_text(jsonl(*SUPPORT))
+    Path("gold.conll").write_text(GOLD)
+    Path("bad.conll").write_text("a\tO\nb\tO\nc\n")
+
+
+def run(command, *, code=0):
+    result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+@pytest.mark.filterwarnings("always::UserWarning")
+def test_adapt_tag_evaluate():
+    names = ["Drug", "Symptom", "Dose"]
+    Path("types.json").write_text(json.dumps([{"name": name} for name in names]))
+    adapted = run(
+        f"adapt support.jsonl --out model --types types.json --unlabelled bad.conll "
+        f"--encoder {SMALL_ENCODER} --seed 1 --device cpu --method tfp"
+    )
+    assert adapted.stdout == ""
+    assert "Learning from your labels" in adapted.stderr
+    assert "Warning: No example of Dose" in adapted.stderr
+
+    run("tag model gold.conll --out tagged.conll")
+    assert Path("tagged.conll").read_text() == GOLD
+    run("tag model gold.conll --out tagged.jsonl")
+    report = json.loads(run("evaluate gold.conll tagged.jsonl --json").stdout)
+    assert (report["f1"], report["types"]["Drug"]["support"]) == (1, 1)
+    assert re.search(
+        r"overall +100.00 +100.00 +100.00 +2", run("evaluate gold.conll tagged.conll").stdout
+    )
+
+    model = spanseed.load("model", progress=False)
+    assert list(model.types) == names
+    (entity,) = model.tag("Fine.\r\nHe was given heparin.")
+    assert (entity.text, entity.label, entity.start, entity.end) == ("heparin", "Drug", 20, 27)
+    assert model.tag("") == []
+
+
+def test_import_export_convert():
+    assert "sentences: 1, labels: 2" in run("import work gold.conll").stderr
+    run("export work out.jsonl")
+    run("convert out.jsonl out.conll")
+    assert Path("out.conll").read_text() == GOLD
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("convert bad.conll out.jsonl", "bad.conll, line 3: a word without a tag"),
+        ("convert absent.txt out.jsonl", "absent.txt: No such file"),
+        ("convert gold.conll out.xml", "out.xml: unknown kind of file"),
+        ("import out gold.conll bad.conll", "bad.conll, line 3"),
+        ("export nowhere out.conll", "nowhere is not a project"),
+        ("evaluate gold.conll support.jsonl", "gold.conll and support.jsonl: the texts differ"),
+        ("tag nowhere gold.conll --out out.conll", "nowhere is not a spanseed model"),
+        ("adapt gold.conll --out .", "holds something other than a model"),
+        ("adapt gold.conll --out out --types gold.conll", "gold.conll, line 1: not valid JSON"),
+        ("adapt gold.conll --out out --encoder .", "holds no encoder"),
+        ("adapt gold.conll --out out --encoder /no/such/folder", "neither a folder nor"),
+        ("adapt gold.conll --out out --seed -1", "not -1"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_leaves_nothing(command, message):
+    before = set(Path().iterdir())
+    (line,) = run(command, code=1).stderr.splitlines()
+    assert message in line
+    assert set(Path().iterdir()) == before
+
+
+def test_the_app_and_the_light_commands_never_import_torch():
+    script = (
+        "import sys, spanseed.cli, spanseed.ui.shell, spanseed.ui.server;"
+        "spanseed.evaluate('gold.conll', 'gold.conll'); sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_every_command_option_and_public_name_is_documented():
+    reference = (DOCS / "reference.md").read_text()
+    for name, command in main.commands.items():
+        assert re.search(rf"spanseed \[?{name}\b", reference)
+        for option in (flag for param in command.params for flag in param.opts if flag[0] == "-"):
+            assert option in reference
+    assert [name for name in spanseed.__all__ if f"`{name}" not in reference] == []

@@ -1,0 +1,77 @@
+"""The real worker process, with a real small encoder."""
+
+import socket
+
+import pytest
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.storage import runs
+from spanseed.storage.jobs import Kind, State
+from spanseed.storage.runs import RunOptions
+from spanseed.workflows import adapting, supervising, worker
+from tests.helpers import SMALL_ENCODER, SUPPORT, add_file, eventually, exported, jsonl, rows
+
+OPTIONS = RunOptions(encoder=SMALL_ENCODER, device="cpu")
+
+
+@pytest.fixture(autouse=True)
+def labelled(project):
+    add_file(project, "a.jsonl", jsonl(*SUPPORT))
+    add_file(project, "b.txt", "She took metformin and had dizziness.")
+
+
+def finished(project):
+    return eventually(lambda: not (job := adapting.latest_job(project)).active and job)
+
+
+def training(project):
+    eventually(lambda: adapting.latest_job(project).stage == "Learning from your labels")
+
+
+def test_cancel_kill_retry_and_tag_more(project):
+    adapting.start(project, OPTIONS)
+    with pytest.raises(SpanseedError, match="already being adapted"):
+        adapting.start(project, OPTIONS)
+    training(project)
+    adapting.cancel(project)
+    assert finished(project).state is State.CANCELLED
+
+    adapting.start(project, OPTIONS)
+    training(project)
+    supervising.stop_worker(project)
+    dead = finished(project)
+    assert (dead.state, dead.problem) == (State.FAILED, supervising.DIED)
+    assert rows(project, "SELECT sum(has_model) FROM runs") == [(0,)]
+
+    adapting.retry(project, dead)
+    last = finished(project)
+    assert (last.kind, last.state, last.device) == (Kind.TAG, State.DONE, "CPU")
+    with project.reading() as db:
+        run = runs.current(db)
+    assert (run.id, run.lesson.sentences) == (3, 6)
+    assert run.losses
+    predicted = "She took [metformin|Drug] and had [dizziness|Symptom]."
+    assert exported(project, with_predictions=True) == [*SUPPORT, predicted]
+
+    supervising.stop_worker(project)  # so the model has to come from its folder
+    add_file(project, "c.txt", "He was given heparin.")
+    adapting.tag_the_rest(project)
+    assert finished(project).state is State.DONE
+    assert exported(project, with_predictions=True)[-1] == "He was given [heparin|Drug]."
+
+
+def test_offline_is_a_plain_message(project, tmp_path, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+        adapting.start(project, OPTIONS)
+        job = finished(project)
+    assert job.state is State.FAILED
+    assert "check the internet connection" in job.problem
+
+
+def test_an_idle_worker_leaves_and_frees_the_lock(project):
+    worker.serve(project, idle_seconds=0)
+    with supervising.worker_lock(project, timeout=0) as free:
+        assert free
