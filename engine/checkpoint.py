@@ -21,6 +21,7 @@ class EncoderSource:
 
     name: str
     revision: str | None = None
+    layers: int | None = None  # how many are used, from the bottom
     fingerprint: str | None = None
 
 

@@ -11,7 +11,7 @@ from spanseed.engine.records import EntityType, Example, Prediction
 from spanseed.engine.tags import check_distinct
 
 DEFAULT_METHOD = "tfp"
-DEFAULT_ENCODER = "google-bert/bert-base-uncased"
+DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # Every type takes two of the encoder's positions away from the sentence.
 MAX_TYPES = 100

@@ -3,9 +3,12 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from spanseed.engine.records import Example, Mention
+
+_SORTED_BATCHES = 4
 
 
 def covering_sample(
@@ -51,3 +54,22 @@ def varied_examples(
                 words += name
                 position = mention.end
             yield Example((*words, *example.words[position:]), tuple(mentions))
+
+
+def batches(stream: Iterator[Example], words: int, rng: random.Random) -> Iterator[list[Example]]:
+    """Batches of about `words` words, each of sentences of like length, so little is padding."""
+    while True:
+        drawn = sorted(_take(stream, _SORTED_BATCHES * words), key=lambda e: len(e.words))
+        in_order = iter(drawn)
+        made = list(iter(partial(_take, in_order, words), []))
+        yield from rng.sample(made, len(made))
+
+
+def _take(examples: Iterator[Example], words: int) -> list[Example]:
+    taken = []
+    for example in examples:
+        taken.append(example)
+        words -= max(1, len(example.words))
+        if words <= 0:
+            break
+    return taken

@@ -20,8 +20,9 @@ from spanseed.engine.neural.hub import locate
 from spanseed.engine.neural.packing import Batch, Pieces
 from spanseed.engine.protocols import OnProgress, Progress, Words
 
-# The top third of an encoder serves its pre-training task and finds entities worse than the middle.
+# An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
 _KEPT_SHARE = 2 / 3
+_KEPT_SHARE_BY_FAMILY = {"mpnet": 1 / 2}
 _MAX_POSITIONS = 512
 # A web address or a gene sequence is known well enough by how it starts.
 _MAX_WORD_PIECES = 24
@@ -41,12 +42,13 @@ class Encoder(nn.Module):
         """A private copy, free to be trained, of an encoder that is read from disk only once."""
         folder, revision = locate(source.name, source.revision, on_progress)
         on_progress(Progress("Loading the language model"))
-        model, tokenizer, fingerprint = _pretrained(folder)
+        model, tokenizer, fingerprint = _pretrained(folder, source.layers)
         if source.fingerprint not in (None, fingerprint):
             raise SpanseedError(
                 f"The encoder {source.name} has changed since this model was adapted. Adapt again."
             )
-        found = EncoderSource(source.name if revision else str(folder), revision, fingerprint)
+        name = source.name if revision else str(folder)
+        found = EncoderSource(name, revision, model.config.num_hidden_layers, fingerprint)
         return cls(copy.deepcopy(model), tokenizer, found)
 
     @property
@@ -107,7 +109,7 @@ class Encoder(nn.Module):
 
 
 @lru_cache(maxsize=1)
-def _pretrained(folder: Path) -> tuple[Any, Any, str]:
+def _pretrained(folder: Path, layers: int | None) -> tuple[Any, Any, str]:
     # Dropping layers on purpose would otherwise print a page of warnings.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -121,7 +123,8 @@ def _pretrained(folder: Path) -> tuple[Any, Any, str]:
             raise ValueError(f"it is a {config.model_type} model, not of BERT's or RoBERTa's kind")
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError("its tokenizer files are missing")
-        config.num_hidden_layers = math.ceil(config.num_hidden_layers * _KEPT_SHARE)
+        share = _KEPT_SHARE_BY_FAMILY.get(config.model_type, _KEPT_SHARE)
+        config.num_hidden_layers = layers or math.ceil(share * config.num_hidden_layers)
         model = transformers.AutoModel.from_pretrained(
             folder, config=config, dtype=torch.float32, **local
         )

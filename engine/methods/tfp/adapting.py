@@ -1,7 +1,7 @@
 """Adapting: place the prototypes by the labelled words, then fine-tune."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import torch
@@ -22,7 +22,7 @@ from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.training import seeded, train
 from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress, Task
 from spanseed.engine.records import Example
-from spanseed.engine.sampling import covering_sample, varied_examples
+from spanseed.engine.sampling import batches, covering_sample, varied_examples
 
 _DEFAULTS = Settings()
 
@@ -63,12 +63,13 @@ def _fine_tune(network: Network, task: Task, rng: random.Random, on_progress: On
     type_weights, link_weights = (
         w.to(device) for w in balancing(targets, len(task.types), settings)
     )
-    stream = varied_examples(task.examples, settings.swap_chance, rng)
+    varied = varied_examples(task.examples, settings.swap_chance, rng)
+    stream = batches(varied, settings.batch_words, rng)
 
     def loss_at(step: int) -> Tensor:
         if step and step % settings.refresh_every == 0:
             network.anchors = read_anchors(network.encoder, task.types)
-        examples = _take_words(stream, settings.batch_words)
+        examples = next(stream)
         passages = network.passages([example.words for example in examples])
         # A very long sentence is learnt a few windows at a time, which bounds memory.
         passages = rng.sample(passages, min(len(passages), len(examples) + 1))
@@ -88,14 +89,6 @@ def _fine_tune(network: Network, task: Task, rng: random.Random, on_progress: On
         learning_rate=settings.learning_rate,
         on_progress=on_progress,
     )
-
-
-def _take_words(stream: Iterator[Example], count: int) -> list[Example]:
-    examples = []
-    while count > 0:
-        examples.append(next(stream))
-        count -= max(1, len(examples[-1].words))
-    return examples
 
 
 def _join_odds(examples: Sequence[Example]) -> float:
