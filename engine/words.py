@@ -85,6 +85,8 @@ def _follows_stop(text: str, words: Sequence[Extent], number: int, new_line: boo
         return False
     if new_line:
         return True
+    if mark == "." and words[stop - 1][1] < words[stop][0] and before.isdigit() and word.isdigit():
+        return False  # "p < 0 . 05", in text that was once cut into words
     # "J. Smith" and "U.S. Army" go on; "vitamin D. It" and "the U.S. Then" do not.
     if len(mark) > 1 or (mark == "." and len(before) == 1 and before.isupper()):
         return bool(_SENTENCE_OPENER.fullmatch(word))

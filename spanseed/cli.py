@@ -1,6 +1,7 @@
 """The `spanseed` command."""
 
 import json
+import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -38,6 +39,7 @@ class _Commands(DefaultGroup):  # type: ignore[misc]
     """Turns a user's mistake into one line, and a warning too."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        os.environ.update(methods.ENVIRONMENT | os.environ)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"Warning: {message}")
             try:

@@ -10,6 +10,10 @@ from spanseed.engine.protocols import AdaptOptions, Method, OnProgress, Tagger, 
 
 NAMES = ("tfp",)
 
+# For processes of our own to set before torch loads. OpenMP's threads otherwise wait by spinning,
+# which makes training five times slower as soon as another program takes one of two cores.
+ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "HF_HUB_DISABLE_TELEMETRY": "1"}
+
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
     return _method(options.method).adapt(task, options, on_progress)

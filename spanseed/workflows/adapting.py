@@ -12,6 +12,7 @@ from spanseed.storage.runs import Lesson, RunOptions, TaughtType
 from spanseed.workflows import supervising
 
 _UNLABELLED_SENTENCES = 2000
+_SENTENCES_WORTH_A_RUN = 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,12 @@ class Changes:
     redescribed: list[str]
 
     def __bool__(self) -> bool:
-        return bool(self.sentences or self.added or self.removed or self.redescribed)
+        return self.sentences > 0 or self.worth_a_run
+
+    @property
+    def worth_a_run(self) -> bool:
+        types_differ = bool(self.added or self.removed or self.redescribed)
+        return types_differ or self.sentences >= _SENTENCES_WORTH_A_RUN
 
 
 def current_lesson(db: Database) -> tuple[Task, Lesson]:

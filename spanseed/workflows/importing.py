@@ -20,7 +20,7 @@ from spanseed.storage.sentences import Label
 # What the labels in a file are worth: every entity is marked, only some are, or leave them out.
 LabelUse = Literal["complete", "partial", "ignore"]
 
-_PREVIEW_SENTENCES = 6
+_PREVIEW_SENTENCES = 4
 
 
 @dataclass(frozen=True)

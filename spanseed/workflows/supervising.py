@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
+from spanseed.engine.methods import ENVIRONMENT
 from spanseed.storage import jobs
 from spanseed.storage.jobs import State
 from spanseed.storage.project import Project
@@ -55,7 +56,7 @@ def start_worker(project: Project) -> None:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            env=os.environ | {"PYTHONPATH": path, "HF_HUB_DISABLE_TELEMETRY": "1"},
+            env=ENVIRONMENT | os.environ | {"PYTHONPATH": path},
             start_new_session=True,  # it outlives a restart of the app
         )
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie

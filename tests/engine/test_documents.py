@@ -37,7 +37,7 @@ def test_words(text, words):
         ["She lacked vitamin D.", "It was replaced by J. Smith."],
         ["He left the U.S.", "Then the U.S. Army called."],
         ['He said "Stop."', "(We did.)", "See Fig. 3 and No. 4 for E. coli."],
-        ["Tokenised text ends so .", "And goes on ."],
+        ["Tokenised text ( p < 0 . 05 ) ends so .", "And goes on ."],
     ],
 )
 def test_sentences(sentences):

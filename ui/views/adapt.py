@@ -17,7 +17,7 @@ from spanseed.workflows import adapting
 from spanseed.workflows.labelling import EXAMPLES_WANTED
 
 _ENCODERS = {
-    DEFAULT_ENCODER: "English (BERT base, 440 MB)",
+    DEFAULT_ENCODER: "English (MPNet, 440 MB)",
     "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
     "FacebookAI/xlm-roberta-base": "About 100 languages (XLM-RoBERTa, 1.1 GB)",
     "": "Another model, or a folder on this computer",
@@ -29,7 +29,7 @@ def show(project: Project) -> None:
         return
     st.write(
         "The model learns from the sentences you confirmed, then suggests labels for the rest. "
-        "It works in the background: keep labelling, or close this tab."
+        "Meanwhile you can keep labelling."
     )
     job = adapting.latest_job(project)
     is_adapting = bool(job and job.active and job.kind is Kind.ADAPT)
@@ -41,18 +41,19 @@ def show(project: Project) -> None:
     has_examples = _examples(project)
     if changes and not is_adapting:
         st.info(_describe(changes), icon=":material/update:")
+    due = changes is None or changes.worth_a_run
     actions, status = st.container(horizontal=True), st.container()
     options = _advanced(project)
     with actions:
         pressed = st.button(
             "Adapt again" if current else "Adapt the model",
-            type="primary" if changes or not current else "secondary",
+            type="primary" if due else "secondary",
             disabled=is_adapting or not has_examples,
         )
         if not has_examples or is_adapting:
             next_step("Label", "Label more sentences", primary=False)
         elif current:
-            next_step("Review", "Next: review the suggestions", primary=not changes)
+            next_step("Review", "Next: review the suggestions", primary=not due)
         if unread and not (job and job.active):
             label = f"Suggest labels for {counted(unread, 'more sentence')}"
             st.button(label, on_click=adapting.tag_the_rest, args=(project,))

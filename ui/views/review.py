@@ -30,9 +30,9 @@ def show(project: Project) -> None:
     with status:
         statuses = status_filter("visible")
     type_ids = kinds.multiselect(
-        "With type", names, format_func=names.__getitem__, placeholder="Any, or none"
+        "With type", names, format_func=names.__getitem__, placeholder="All sentences"
     )
-    low, high = sureness.slider("Model is this sure", 0, 100, (0, 100), step=5, format="%d%%")
+    low, high = sureness.slider("Model’s confidence", 0, 100, (0, 100), step=5, format="%d%%")
     queue = Queue(
         statuses=statuses, suggestions=True, type_ids=type_ids, confidence=(low / 100, high / 100)
     )
