@@ -32,9 +32,12 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
     )
     try:
         return data.decode(encoding or "").removeprefix("\ufeff")
-    except (LookupError, UnicodeError):
+    except (LookupError, UnicodeError) as error:
+        line = (
+            data.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else None
+        )
         kind = f"{encoding} text" if encoding else "text"
-        raise InputError(source, None, f"cannot be read as {kind}; save it as UTF-8") from None
+        raise InputError(source, line, f"cannot be read as {kind}; save it as UTF-8") from None
 
 
 @contextmanager

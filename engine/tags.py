@@ -7,6 +7,7 @@ from spanseed.engine.records import Mention
 
 _OPENS = frozenset("BSU")
 _CLOSES = frozenset("ELSU")
+_UNNAMED = "Entity"  # the type in a corpus that has only one, and tags it B and I
 
 
 def has_prefix(tag: str) -> bool:
@@ -14,7 +15,7 @@ def has_prefix(tag: str) -> bool:
 
 
 def is_outside(tag: str) -> bool:
-    return tag in ("O", "o")
+    return tag in ("O", "o", "_")
 
 
 def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:
@@ -25,7 +26,8 @@ def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:
         if is_outside(tag):
             still_open = False
             continue
-        prefix, label = (tag[0].upper(), tag[2:]) if has_prefix(tag) else ("I", tag)
+        full = f"{tag}-{_UNNAMED}" if tag in ("B", "I") else tag
+        prefix, label = (full[0].upper(), full[2:]) if has_prefix(full) else ("I", full)
         if still_open and prefix not in _OPENS and mentions[-1].label == label:
             mentions[-1] = Mention(mentions[-1].start, number + 1, label)
         else:

@@ -48,7 +48,7 @@ def split_words(text: str) -> list[Extent]:
 
 def sentence_starts(text: str, words: Sequence[Extent]) -> Iterator[int]:
     """The number of each word that opens a sentence, but for the very first."""
-    line_start = 0
+    line_start, uncased = 0, text.islower()
     for number, (before, word) in enumerate(pairwise(words), start=1):
         gap = text[before[1] : word[0]]
         new_line = "\n" in gap or "\r" in gap
@@ -56,14 +56,16 @@ def sentence_starts(text: str, words: Sequence[Extent]) -> Iterator[int]:
         if (
             (gap != " " and gap and _BLANK_LINE.search(gap))
             or (short_line and not text[word[0]].islower())
-            or _follows_stop(text, words, number, new_line)
+            or _follows_stop(text, words, number, new_line, uncased)
         ):
             yield number
         if new_line:
             line_start = word[0]
 
 
-def _follows_stop(text: str, words: Sequence[Extent], number: int, new_line: bool) -> bool:
+def _follows_stop(
+    text: str, words: Sequence[Extent], number: int, new_line: bool, uncased: bool
+) -> bool:
     def word_at(index: int) -> str:
         return text[slice(*words[index])] if index >= 0 else ""
 
@@ -90,4 +92,4 @@ def _follows_stop(text: str, words: Sequence[Extent], number: int, new_line: boo
     # "J. Smith" and "U.S. Army" go on; "vitamin D. It" and "the U.S. Then" do not.
     if len(mark) > 1 or (mark == "." and len(before) == 1 and before.isupper()):
         return bool(_SENTENCE_OPENER.fullmatch(word))
-    return not word[0].islower()
+    return not word[0].islower() or (uncased and len(before) > 1)

@@ -4,7 +4,8 @@ Storage is imported inside the two functions that need it, as it brings in panda
 """
 
 import warnings
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,8 +15,10 @@ from spanseed.engine import formats, methods, metrics
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.files import read_bytes
+from spanseed.engine.formats import conll
 from spanseed.engine.formats.options import OffsetUnit, ReadOptions
 from spanseed.engine.protocols import DEFAULT_METHOD, AdaptOptions, Tagger, ignore_progress
+from spanseed.engine.records import Document, Status
 from spanseed.engine.tagging import tag_documents
 from spanseed.engine.tasks import read_task
 from spanseed.progress_bars import progress_bars
@@ -133,7 +136,19 @@ def convert(
 ) -> None:
     """Rewrite any readable file as .conll or .jsonl."""
     options = ReadOptions(column=column, lines=lines, encoding=encoding, offsets=offsets)
-    formats.write(formats.read(Path(source), options), Path(out))
+    statuses: Counter[Status] = Counter()
+
+    def documents() -> Iterator[Document]:
+        for document in formats.read(Path(source), options):
+            statuses.update(sentence.status for sentence in document.sentences)
+            yield document
+
+    formats.write(documents(), Path(out))
+    unconfirmed = statuses.total() - statuses[Status.CONFIRMED]
+    has_labels = statuses.total() > statuses[Status.UNSEEN]
+    if unconfirmed and has_labels and formats.writer_for(Path(out)) is conll.write:
+        message = f"CoNLL cannot mark that nobody confirmed {unconfirmed} of these sentences."
+        warnings.warn(message, stacklevel=2)
 
 
 def import_files(
@@ -167,7 +182,9 @@ def import_files(
     added = importing.import_uploads(opened, uploads, author=home.author(), reserved=reserve)
     for file in added:
         if file.duplicate_of:
-            warnings.warn(f"{file.name} is in the project already; skipped.", stacklevel=2)
+            warnings.warn(
+                f"{file.name} is in the project already, and stays as it was added.", stacklevel=2
+            )
     return {
         "documents": sum(file.documents for file in added),
         "sentences": sum(file.sentences for file in added),

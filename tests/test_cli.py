@@ -64,6 +64,12 @@ def test_import_export_convert():
     assert Path("out.conll").read_text() == GOLD
 
 
+def test_converting_to_conll_says_what_it_cannot_hold():
+    Path("mixed.jsonl").write_text(jsonl("[a|A] b") + '{"text": "Not looked at."}')
+    with pytest.warns(UserWarning, match="nobody confirmed 1 of"):
+        spanseed.convert("mixed.jsonl", "out.conll")
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

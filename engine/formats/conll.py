@@ -15,6 +15,7 @@ from spanseed.engine.records import Document, Example, Status
 
 _DOCUMENT_MARKER = "-DOCSTART-"
 _SAMPLE_ROWS = 500
+_CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})  # CoNLL-2003 has a column of B-NP too
 _WORD_HEADINGS = ("word", "words", "token", "tokens")
 _TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags")
 
@@ -31,12 +32,18 @@ class _Layout:
             return False
         if len(cells) != self.width:
             return True
-        return not ("\t" in line or self.tag is None or _is_tag(cells[self.tag]))
+        return line.startswith("# ") and not (
+            "\t" in line or self.tag is None or _is_tag(cells[self.tag])
+        )
 
 
 def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
     """Document markers group sentences. Without them each sentence is a document."""
     layout = _find_layout(_sample(content))
+    if options.labels and layout.width > 1 and layout.tag is None:
+        raise InputError(
+            source, None, "no column holds tags such as O and B-Drug; numbers need names"
+        )
     status = Status.CONFIRMED if options.labels and layout.tag is not None else Status.UNSEEN
     grouped: list[Example] | None = None
     for example in _sentences(content, source, layout, options.labels):
@@ -122,15 +129,30 @@ def _find_layout(rows: list[list[str]]) -> _Layout:
     if width == 1:
         return _Layout(width, word=0, tag=None)
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    # The last column wins a tie. Inner ones never do: CoNLL-2003's chunks look just like tags.
-    tag = max((width - 1, 0), key=lambda n: sum(map(_is_tag, columns[n])))
+    tag = _tag_column(columns)
+    if tag is None:
+        return _Layout(width, word=0, tag=None)
     others = [n for n in range(width) if n != tag]
     numbered = len(others) > 1 and all(cell.isdigit() for cell in columns[others[0]])
     return _Layout(width, word=others[1] if numbered else others[0], tag=tag)
 
 
+def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
+    """The one with the most prefixed tags, or else the outer one with the most O's."""
+
+    def merit(number: int) -> tuple[int, int]:
+        cells, outer = columns[number], number in (0, len(columns) - 1)
+        names = [cell[2:] for cell in cells if tags.has_prefix(cell)]
+        is_tags = sum(map(_is_tag, cells)) > 0.9 * len(cells)
+        is_chunks = not outer and not _CHUNKS.isdisjoint(names)
+        return len(names) if is_tags and not is_chunks else 0, outer * sum(map(_is_tag, cells))
+
+    best = max(reversed(range(len(columns))), key=merit)
+    return best if any(merit(best)) else None
+
+
 def _is_tag(cell: str) -> bool:
-    return tags.is_outside(cell) or tags.has_prefix(cell)
+    return tags.is_outside(cell) or tags.has_prefix(cell) or cell in ("B", "I")
 
 
 def _is_heading(cells: list[str]) -> bool:

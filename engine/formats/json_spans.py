@@ -28,7 +28,10 @@ def take(row: dict[str, Any], text: str, options: ReadOptions) -> list[Span] | N
     unit: OffsetUnit | None = options.offsets or "codepoints"
     if items is None and (key := _doccano_key(row)):
         items, unit = row.pop(key), options.offsets
-    if items is None or not options.labels or row.get("answer") in ("reject", "ignore"):
+    if row.get("answer") in ("reject", "ignore"):
+        row["earlier_answer"] = row.pop("answer")  # or it would cancel the labels given later
+        return None
+    if items is None or not options.labels:
         return None
     if not isinstance(items, list):
         raise SpanseedError('"spans" must be a list')
@@ -88,6 +91,6 @@ def _resolve_unit(text: str, spans: list[Span], unit: OffsetUnit | None) -> list
     if len(fitting) != 1:
         raise SpanseedError(
             "the offsets may count an emoji as one character or as two; "
-            "choose with --offsets codepoints or --offsets utf16"
+            "say which (convert or import with --offsets codepoints or utf16)"
         )
     return fitting[0]

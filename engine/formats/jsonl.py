@@ -21,6 +21,7 @@ from spanseed.engine.formats.options import TEXT_NAMES, ReadOptions
 from spanseed.engine.records import Document, Example, Sentence, Span, Status, word_range
 
 _OWN_KEYS = ("text", "spans", "unreviewed", "pretokenized")
+_TAG_KEYS = ("ner_tags", "tags", "labels")
 _LINE = regex.compile(r"[^\n]+")
 _SPACED_WORD = regex.compile(r"\S+")
 
@@ -66,13 +67,17 @@ def _parse(line: str) -> dict[str, Any]:
 
 
 def _document(row: dict[str, Any], options: ReadOptions) -> Document:
-    if isinstance(row.get("tokens"), list) and ("ner_tags" in row or "text" not in row):
-        document = _from_tokens(row.pop("tokens"), row.pop("ner_tags", None), options)
+    tag_key = next((key for key in _TAG_KEYS if key in row), None)
+    if isinstance(row.get("tokens"), list) and (tag_key == "ner_tags" or "text" not in row):
+        if options.labels and row.get("spans"):
+            raise SpanseedError('"spans" need the "text" that their offsets count in')
+        document = _from_tokens(row.pop("tokens"), row.pop(tag_key or "", None), options)
         return replace(document, columns=row)
 
-    text = json_spans.pop(row, *([options.column] if options.column else []), *TEXT_NAMES)
+    names = [options.column] if options.column else TEXT_NAMES
+    text = json_spans.pop(row, *names)
     if not isinstance(text, str):
-        raise SpanseedError(f'no "text" string among the keys {", ".join(row) or "(none)"}')
+        raise SpanseedError(f'no "{names[0]}" string among the keys {", ".join(row) or "(none)"}')
     spans = json_spans.take(row, text, options)
     status = Status.UNSEEN if spans is None else Status.CONFIRMED
     cut = _from_spaced_text if row.pop("pretokenized", False) is True else from_text
@@ -96,9 +101,9 @@ def _from_tokens(tokens: list[Any], labels: Any, options: ReadOptions) -> Docume
     if labels is None or not options.labels:
         return from_words([Example(tuple(tokens))] if tokens else [], Status.UNSEEN)
     if not isinstance(labels, list) or len(labels) != len(tokens):
-        raise SpanseedError(f'"ner_tags" must list one tag for each of the {len(tokens)} tokens')
+        raise SpanseedError(f"there must be one tag for each of the {len(tokens)} tokens")
     if not all(isinstance(label, str) and label.strip() for label in labels):
-        raise SpanseedError('"ner_tags" must be names such as "B-DRUG", not numbers or blanks')
+        raise SpanseedError('tags must be names such as "B-DRUG", not numbers or blanks')
     example = Example(tuple(tokens), tags.to_mentions(labels))
     return from_words([example] if tokens else [], Status.CONFIRMED)
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import InputError
@@ -37,9 +38,7 @@ def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
     header = find_header(content, source, options.column)
     column = _text_column(header, source, options.column)
     width = len(header.names)
-    for line, cells in _rows(content, header.separator, source, strict=width > 1):
-        if line <= header.line:
-            continue
+    for line, cells in _body(content, header, source):
         if width == 1:  # a list of texts, whose commas need not have been quoted
             cells = [header.separator.join(cells)]
         elif _width(cells) > width:
@@ -58,20 +57,33 @@ def find_header(content: str, source: str, column: str | None = None) -> Header:
     wanted = {name.strip().casefold() for name in ([column] if column else TEXT_NAMES)}
     readings = []
     for separator in _SEPARATORS:
-        rows = list(islice(_rows(content, separator, source, strict=False), _SAMPLE_ROWS))
+        rows = list(islice(_rows(content, separator, source), _SAMPLE_ROWS))
         if not rows:
             raise InputError(source, None, "the file is empty")
         usual, agreeing = Counter(_width(cells) for _, cells in rows).most_common(1)[0]
         named = [n for n, (_, cells) in enumerate(rows[:10]) if _names_one_of(cells, wanted)]
         wide = [n for n, (_, cells) in enumerate(rows) if _width(cells) >= usual]
+        # Further down, a cell such as "document" is data, unless the longest text is under it.
+        named = [
+            n
+            for n in named
+            if column
+            or n <= wide[0]
+            or rows[n][1][_wordiest(rows[n:])].strip().casefold() in wanted
+        ]
         first = next((n for n in named if n in wide), (named or wide)[0])
         merit = (bool(named), usual > 1 and first in wide, agreeing)
         readings.append((merit, separator, rows[first:]))
 
-    _, separator, ((line, cells), *body) = max(readings, key=lambda reading: reading[0])
+    _, separator, rows = max(readings, key=lambda reading: reading[0])
+    line, cells = rows[0]
     names = _distinct_names(cells)
-    lengths = [sum(len(row[n]) for _, row in body if n < len(row)) for n in range(len(names))]
-    return Header(separator, line, names, names[lengths.index(max(lengths))])
+    return Header(separator, line, names, names[_wordiest(rows)])
+
+
+def _wordiest(rows: list[_Row]) -> int:
+    (_, header), *body = rows
+    return max(range(len(header)), key=lambda n: sum(len("".join(c[n : n + 1])) for _, c in body))
 
 
 def _text_column(header: Header, source: str, column: str | None) -> str:
@@ -83,8 +95,19 @@ def _text_column(header: Header, source: str, column: str | None) -> str:
     )
 
 
-def _rows(content: str, separator: str, source: str, *, strict: bool) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=strict)
+def _body(content: str, header: Header, source: str) -> list[_Row]:
+    try:
+        rows = list(_rows(content, header.separator, source, strict=True))
+    except InputError:
+        if header.separator != "\t" and len(header.names) > 1:
+            raise
+        # Lists and TSV files are often written with no quoting, and then a quote is only text.
+        rows = list(_rows(content, header.separator, source, quoting=csv.QUOTE_NONE))
+    return [row for row in rows if row[0] > header.line]
+
+
+def _rows(content: str, separator: str, source: str, **dialect: Any) -> Iterator[_Row]:
+    reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, **dialect)
     line = 1
     try:
         for cells in reader:

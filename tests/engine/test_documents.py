@@ -35,6 +35,7 @@ def test_words(text, words):
     [
         ["Dr. Okafor gave 2.5 mg, e.g. at night.", "Was it enough?", "No."],
         ["She lacked vitamin D.", "It was replaced by J. Smith."],
+        ["she had e. coli.", "it went away."],
         ["He left the U.S.", "Then the U.S. Army called."],
         ['He said "Stop."', "(We did.)", "See Fig. 3 and No. 4 for E. coli."],
         ["Tokenised text ( p < 0 . 05 ) ends so .", "And goes on ."],

@@ -52,6 +52,9 @@ def test_samples(case):
         ("a.conll", "1\tTook\tO\n2\tfolic\tB-Drug\n3\tacid\tL-Drug\n"),
         ("a.conll", "Token\tTag\nTook\to\nfolic\tb-Drug\nacid\ti-Drug\n"),
         ("a.conll", "# text = Took folic acid\nTook   O\nfolic  B_Drug \nacid\tI_Drug\t\n"),
+        ("a.conll", "1 Took O O\n2 folic B-Drug O\n3 acid I-Drug B-Inner\n"),
+        ("a.conll", "Took _ VBD\nfolic B-Drug NN\nacid I-Drug NN\n"),
+        ("a.jsonl", '{"tokens": ["Took", "folic", "acid"], "labels": ["O", "B-Drug", "I-Drug"]}'),
         ("A.CONLL", "Took O\rfolic I-Drug\racid I-Drug\r"),
         ("train.txt", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
         ("train.tsv", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
@@ -106,6 +109,8 @@ def test_a_chosen_column_is_the_text_and_the_others_come_along():
         ("a.csv", "case,story\n1,Rash.\n", "line 1: which column .* case, story"),
         ("a.csv", "id,text\n1,Fine.\n2,Fine.\n3,Rash, then fever.\n", "line 4: 3 cells"),
         ("a.csv", 'id,text\n1,"Rash.\n2,Fever.\n', "line 2: a quoted cell is not closed"),
+        ("a.conll", "a 0\nb 1\n", "no column holds tags"),
+        ("a.jsonl", '{"tokens": ["a"], "spans": [[0, 1, "X"]]}', 'need the "text"'),
         ("a.conll", "a O\nb B-\n", "line 2: the tag B- names no type"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: not valid JSON"),
         ("a.jsonl", '["a"]', "line 1: each line must be an object"),
@@ -166,3 +171,37 @@ def test_round_trips(labelled):
     assert (again.text, again.sentences) == (made.text, made.sentences)
     conll = written(".conll", [made])
     assert examples(parse("a.conll", conll, encoding="utf-8")) == examples([made])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "texts"),
+    [
+        ("a.csv", "a,b\nHad a rash,mail\nTook zinc,document\nSlept,mail", {"column": "a"}, 3),
+        ("a.csv", 'text\n"Stop" he said.\n"Unclosed\nLast', {}, 3),
+        ("a.tsv", 'id\ttext\n1\t"Stop" he said.\n2\tLast', {}, 2),
+    ],
+)  # fmt: skip
+def test_no_row_or_quote_is_lost(name, content, options, texts):
+    found = [made.text for made in parse(name, content, **options)]
+    assert len(found) == texts
+    assert "".join(found).count('"') == content.count('"')
+
+
+def test_a_cell_called_document_is_not_the_header():
+    with pytest.raises(SpanseedError, match=r"line 1: which column .* report, kind"):
+        parse("a.csv", "report,kind\nHad a rash,mail\nTook zinc,document\nSlept well,mail")
+
+
+def test_unnamed_tags_and_hashtags():
+    (made,) = parse("a.conll", "on O\na B\nb B\nc I\n#d Event\n")
+    assert marked(made) == "on [a|Entity] [b c|Entity] [#d|Event]"
+
+
+def test_a_rejected_row_can_be_labelled_afresh():
+    (made,) = parse("a.jsonl", '{"text": "a", "spans": [], "answer": "reject"}')
+    assert made.columns == {"earlier_answer": "reject"}
+
+
+def test_a_named_encoding_that_does_not_fit_names_the_line():
+    with pytest.raises(SpanseedError, match="line 2: cannot be read as utf-8"):
+        parse("a.txt", b"fine\nnot \x92 fine", encoding="utf-8")
