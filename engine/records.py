@@ -43,10 +43,11 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A sentence in which every entity is marked."""
+    """A sentence in which every entity is marked, but for the types that nobody looked for."""
 
     words: tuple[str, ...]
     mentions: tuple[Mention, ...] = ()
+    unchecked: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

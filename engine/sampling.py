@@ -53,7 +53,7 @@ def varied_examples(
                 mentions.append(Mention(len(words), len(words) + len(name), mention.label))
                 words += name
                 position = mention.end
-            yield Example((*words, *example.words[position:]), tuple(mentions))
+            yield Example((*words, *example.words[position:]), tuple(mentions), example.unchecked)
 
 
 def batches(stream: Iterator[Example], words: int, rng: random.Random) -> Iterator[list[Example]]:

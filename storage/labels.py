@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlite_utils import Database
 
-from spanseed.engine.records import Status
+from spanseed.engine.records import Extent, Status
 from spanseed.storage.sentences import Label
 
 
@@ -27,18 +27,26 @@ def add_revision(
     origin: Origin,
     author: str,
     decision: str | None = None,
+    rejections: Iterable[Extent] = (),
 ) -> None:
-    """Make these the sentence's labels. A `decision` that is already saved changes nothing."""
-    added = db.execute(
+    """Make these the sentence's labels."""
+    (revision_id,) = db.execute(
         "INSERT INTO revisions (sentence_id, status, origin, author, created_at, decision) "
-        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (decision) DO NOTHING RETURNING id",
+        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
         [sentence_id, status.value, origin.value, author, time.time(), decision],
     ).fetchone()
-    if added:
-        db.conn.executemany(
-            "INSERT INTO labels VALUES (?, ?, ?, ?)",
-            [(added[0], label.start, label.end, label.type_id) for label in labels],
-        )
+    db.conn.executemany(
+        "INSERT INTO labels VALUES (?, ?, ?, ?)",
+        [(revision_id, label.start, label.end, label.type_id) for label in labels],
+    )
+    db.conn.executemany(
+        "INSERT INTO rejections VALUES (?, ?, ?)",
+        [(revision_id, *extent) for extent in set(rejections)],
+    )
+
+
+def is_saved(db: Database, decision: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM revisions WHERE decision = ?", [decision]).fetchone())
 
 
 def is_known_type(db: Database, type_id: int) -> bool:
@@ -69,6 +77,15 @@ def confirmed_since(db: Database, revision_id: int) -> int:
             "SELECT count(*) FROM sentences "
             "WHERE status = 'confirmed' AND NOT reserved AND revision_id > ?",
             [revision_id],
+        ).fetchone()[0]
+    )
+
+
+def confirmed_before_newest_type(db: Database) -> int:
+    return int(
+        db.execute(
+            "SELECT count(*) FROM sentences WHERE status = 'confirmed' "
+            "AND revision_id <= (SELECT max(added_after) FROM types WHERE counts_as = id)"
         ).fetchone()[0]
     )
 

@@ -13,7 +13,7 @@ CREATE TABLE types (
     colour TEXT NOT NULL,
     hotkey TEXT,
     counts_as INTEGER REFERENCES types,
-    created_at REAL NOT NULL
+    added_after INTEGER NOT NULL -- the last revision then; nobody looked for it in those
 );
 
 CREATE TABLE sources (
@@ -69,6 +69,14 @@ CREATE TABLE labels (
     end INTEGER NOT NULL,
     type_id INTEGER NOT NULL REFERENCES types,
     PRIMARY KEY (revision_id, start)
+) WITHOUT ROWID;
+
+-- Suggestions that the person took away before confirming the sentence.
+CREATE TABLE rejections (
+    revision_id INTEGER NOT NULL REFERENCES revisions ON DELETE CASCADE,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    PRIMARY KEY (revision_id, start, end)
 ) WITHOUT ROWID;
 
 CREATE TRIGGER revision_becomes_current AFTER INSERT ON revisions BEGIN
@@ -143,7 +151,7 @@ CROSS JOIN labels l ON l.revision_id = s.revision_id
 CROSS JOIN types t ON t.id = l.type_id
 WHERE t.counts_as IS NOT NULL;
 
--- A prediction gives way wherever a person has drawn a label.
+-- A prediction gives way wherever a person has drawn a label or rejected it.
 CREATE VIEW current_suggestions AS
 SELECT s.id AS sentence_id, s.status, p.start, p.end, t.counts_as AS type_id, p.score
 FROM sentences s
@@ -153,4 +161,7 @@ WHERE t.counts_as IS NOT NULL AND s.status != 'confirmed' AND NOT EXISTS (
     SELECT 1 FROM labels l JOIN types lt ON lt.id = l.type_id
     WHERE l.revision_id = s.revision_id AND lt.counts_as IS NOT NULL
         AND l.start < p.end AND p.start < l.end
+) AND NOT EXISTS (
+    SELECT 1 FROM rejections r
+    WHERE r.revision_id = s.revision_id AND r.start = p.start AND r.end = p.end
 );

@@ -19,6 +19,12 @@ class Label(NamedTuple):
     score: float | None = None
 
 
+class Revision(NamedTuple):
+    id: int
+    author: str
+    decision: str | None
+
+
 @dataclass(frozen=True)
 class StoredSentence:
     id: int
@@ -26,8 +32,9 @@ class StoredSentence:
     text: str
     words: tuple[Extent, ...]  # in the document, like all offsets
     status: Status
-    author: str | None  # of the current revision
+    revision: Revision | None
     labels: tuple[Label, ...]
+    rejections: tuple[Extent, ...]
     suggestions: tuple[Label, ...]  # none of them overlaps a label
     confidence: float | None  # None until a model has read the sentence
 
@@ -38,12 +45,14 @@ class StoredSentence:
     def word_texts(self) -> tuple[str, ...]:
         return tuple(self.slice(*word) for word in self.words)
 
-    def example(self, names: Mapping[int, str]) -> Example:
+    def example(self, names: Mapping[int, str], added_after: Mapping[int, int]) -> Example:
         mentions = (
             Mention(*word_range(self.words, label.start, label.end), names[label.type_id])
             for label in self.labels
         )
-        return Example(self.word_texts, tuple(mentions))
+        checked_at = self.revision.id if self.revision else 0
+        unchecked = frozenset(names[n] for n, last in added_after.items() if last >= checked_at)
+        return Example(self.word_texts, tuple(mentions), unchecked)
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,9 @@ class Tally:
 
 _SELECT = """
 SELECT s.id, s.document_id, s.text, s.words, s.status, s.confidence,
-    (SELECT author FROM revisions WHERE id = s.revision_id),
+    (SELECT json_array(id, author, decision) FROM revisions WHERE id = s.revision_id),
+    (SELECT json_group_array(json_array(start, end))
+        FROM rejections WHERE revision_id = s.revision_id),
     (SELECT json_group_array(json_array(start, end, type_id))
         FROM current_labels WHERE sentence_id = s.id),
     (SELECT json_group_array(json_array(start, end, type_id, score))
@@ -68,15 +79,20 @@ FROM sentences s WHERE
 def select(db: Database, where: str, parameters: Any) -> Iterator[StoredSentence]:
     """For this package only: `where` is SQL."""
     for row in db.execute(_SELECT + where, parameters):
-        sentence_id, document_id, text, words, status, confidence, author, drawn, guessed = row
-        labels, suggestions = (
-            tuple(sorted(Label(*span) for span in json.loads(spans))) for spans in (drawn, guessed)
-        )
-        extents = tuple((start, end) for start, end in json.loads(words))
+        sentence_id, document_id, text, words, status, confidence, revision, *lists = row
+        rejected, drawn, guessed = (sorted(json.loads(spans)) for spans in lists)
         yield StoredSentence(
-            sentence_id, document_id, text, extents, Status(status),
-            author, labels, suggestions, confidence,
-        )  # fmt: skip
+            id=sentence_id,
+            document_id=document_id,
+            text=text,
+            words=tuple((start, end) for start, end in json.loads(words)),
+            status=Status(status),
+            revision=Revision(*json.loads(revision)) if revision else None,
+            labels=tuple(Label(*span) for span in drawn),
+            rejections=tuple((start, end) for start, end in rejected),
+            suggestions=tuple(Label(*span) for span in guessed),
+            confidence=confidence,
+        )
 
 
 def by_ids(db: Database, ids: Sequence[int]) -> dict[int, StoredSentence]:

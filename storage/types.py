@@ -1,7 +1,6 @@
 """Entity types."""
 
 import re
-import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -43,8 +42,18 @@ def names_by_id(db: Database) -> dict[int, str]:
     return {stored.id: stored.name for stored in all_types(db)}
 
 
-def find(db: Database, name: str) -> StoredType | None:
-    return next((t for t in all_types(db) if name_key(t.name) == name_key(name)), None)
+def id_for(db: Database, name: str) -> int:
+    """The type that goes by this name, or that took in one of this name, or else a new one."""
+    rows = db.execute(
+        "SELECT name, counts_as FROM types WHERE counts_as IS NOT NULL ORDER BY counts_as != id"
+    )
+    known = (type_id for other, type_id in rows.fetchall() if name_key(other) == name_key(name))
+    return next(known, None) or add(db, name)
+
+
+def added_after(db: Database) -> dict[int, int]:
+    """For each type, the last revision that was made before it existed."""
+    return dict(db.execute("SELECT id, added_after FROM types WHERE counts_as = id").fetchall())
 
 
 def add(db: Database, name: str, description: str = "", source_url: str | None = None) -> int:
@@ -56,9 +65,9 @@ def add(db: Database, name: str, description: str = "", source_url: str | None =
     hotkey = next((key for key in HOTKEYS if all(o.hotkey != key for o in others)), None)
     new = _checked(StoredType(0, name, description, source_url, colour, hotkey), others)
     (type_id,) = db.execute(
-        "INSERT INTO types (name, description, source_url, colour, hotkey, created_at) "
-        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-        [new.name, new.description, new.source_url, new.colour, new.hotkey, time.time()],
+        "INSERT INTO types (name, description, source_url, colour, hotkey, added_after) "
+        "VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM revisions)) RETURNING id",
+        [new.name, new.description, new.source_url, new.colour, new.hotkey],
     ).fetchone()
     db.execute("UPDATE types SET counts_as = id WHERE id = ?", [type_id])
     return int(type_id)

@@ -36,7 +36,9 @@ def from_card(card: Card, queue: Queue) -> dict[str, Any]:
         "offsets": sentence.words,
         "spans": spans,
         "status": sentence.status,
-        "author": sentence.author,
+        "author": sentence.revision and sentence.revision.author,
+        "follows": sentence.revision and sentence.revision.decision,
+        "rejections": sentence.rejections,
         "confidence": sentence.confidence if queue.suggestions else None,
         "before": context(card.before, before=True),
         "after": context(card.after, before=False),
@@ -66,4 +68,6 @@ def to_decision(fields: dict[str, Any]) -> Decision:
         [Label(int(start), int(end), int(type_id)) for start, end, type_id in fields["labels"]],
         _DECIDED[fields["status"]],
         Origin(fields["origin"]),
+        [(int(start), int(end)) for start, end in fields.get("rejections", ())],
+        fields.get("follows"),
     )

@@ -60,7 +60,12 @@ def class_weights(targets: Tensor, classes: int, balance: float = 1.0) -> Tensor
 
 
 def fit_logistic(
-    features: Tensor, targets: Tensor, weights: Tensor, *, slack: float
+    features: Tensor,
+    targets: Tensor,
+    weights: Tensor,
+    *,
+    slack: float,
+    handicaps: Tensor | float = 0.0,
 ) -> tuple[Tensor, Tensor]:
     """Multinomial logistic regression: [classes, d] and [classes]. `slack` is the usual C."""
     matrix = features.new_zeros(len(weights), features.shape[1], requires_grad=True)
@@ -71,7 +76,7 @@ def fit_logistic(
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        logits = functional.linear(features, matrix, bias)
+        logits = functional.linear(features, matrix, bias) + handicaps
         misfit = functional.cross_entropy(logits, targets, weights, reduction="sum")
         # The slight pull on the bias keeps it finite for a class that has no example.
         penalty = (matrix.square().sum() + 0.01 * bias.square().sum()) / (2 * slack)

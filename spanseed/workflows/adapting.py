@@ -35,9 +35,10 @@ class Changes:
 
 def current_lesson(db: Database) -> tuple[Task, Lesson]:
     stored, names = types.all_types(db), types.names_by_id(db)
+    added_after = types.added_after(db)
     task = Task(
         [EntityType(entity_type.name, entity_type.description) for entity_type in stored],
-        [sentence.example(names) for sentence in sentences.for_training(db)],
+        [sentence.example(names, added_after) for sentence in sentences.for_training(db)],
         [s.word_texts for s in sentences.unlabelled_sample(db, _UNLABELLED_SENTENCES)],
     )
     counts = task.mention_counts()
@@ -48,8 +49,10 @@ def current_lesson(db: Database) -> tuple[Task, Lesson]:
 def changes_since(db: Database, lesson: Lesson) -> Changes:
     now = {entity_type.id: entity_type for entity_type in types.all_types(db)}
     then = {taught.id: taught for taught in lesson.types}
+    fresh = labels.confirmed_since(db, lesson.last_revision)
+    unchanged = labels.confirmed_since(db, 0) - fresh
     return Changes(
-        labels.confirmed_since(db, lesson.last_revision),
+        max(fresh, lesson.sentences - unchanged),
         added=[t.name for t in now.values() if t.id not in then],
         removed=[t.name for t in then.values() if t.id not in now],
         redescribed=[
@@ -61,8 +64,9 @@ def changes_since(db: Database, lesson: Lesson) -> Changes:
 def start(project: Project, options: RunOptions) -> None:
     """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
     supervising.check_worker(project)
-    with project.writing() as db:
+    with project.reading() as db:
         _, lesson = current_lesson(db)
+    with project.writing() as db:
         for job in jobs.active(db):
             if job.kind is Kind.ADAPT:
                 raise SpanseedError("The model is already being adapted.")

@@ -72,33 +72,46 @@ def preview(upload: Upload) -> Contents:
 def import_uploads(
     project: Project, uploads: Iterable[Upload], *, author: str, reserved: bool = False
 ) -> list[Contents]:
+    """A file that is in the project already is passed over, and its `duplicate_of` says so."""
+    files = [(upload, preview(upload)) for upload in uploads]  # all faults show before the lock
     with project.writing() as db:
-        return [_import(db, upload, author, reserved) for upload in uploads]
+        # Types come first: a sentence stored before a type exists counts as unchecked for it.
+        type_ids = {
+            name: types.id_for(db, name)
+            for upload, contents in files
+            if not texts.source_with_digest(db, upload.digest())
+            for name in contents.labels
+        }
+        results = []
+        for upload, contents in files:
+            if earlier := texts.source_with_digest(db, upload.digest()):
+                results.append(Contents(upload.name, duplicate_of=earlier))
+                continue
+            # A file without a single label is unlabelled text, not proof that it has no entities.
+            complete = upload.label_use == "complete" and bool(contents.labels)
+            _store(db, upload, type_ids, author=author, complete=complete, reserved=reserved)
+            results.append(contents)
+    return results
 
 
-def _import(db: Database, upload: Upload, author: str, reserved: bool) -> Contents:
-    digest = upload.digest()
-    contents = Contents(upload.name, duplicate_of=texts.source_with_digest(db, digest))
-    if contents.duplicate_of:
-        return contents
-
-    @cache
-    def type_id(name: str) -> int:
-        known = types.find(db, name)
-        return known.id if known else types.add(db, name)
-
+def _store(
+    db: Database,
+    upload: Upload,
+    type_ids: dict[str, int],
+    *,
+    author: str,
+    complete: bool,
+    reserved: bool,
+) -> None:
     @cache
     def run_id() -> int:
         return runs.add_imported(db)
 
-    # A file without a single label is unlabelled text, not proof that it holds no entities.
-    complete = upload.label_use == "complete" and any(d.spans for d in upload.documents())
-    source_id = texts.add_source(db, PurePath(upload.name).name, digest)
+    source_id = texts.add_source(db, PurePath(upload.name).name, upload.digest())
     for document in upload.documents():
-        contents.count(document)
         ids = texts.add_document(db, source_id, document, reserved=reserved)
         for sentence_id, sentence in zip(ids, document.sentences, strict=True):
-            spans = [Label(s.start, s.end, type_id(s.label), s.score) for s in sentence.spans]
+            spans = [Label(s.start, s.end, type_ids[s.label], s.score) for s in sentence.spans]
             if guesses := [span for span in spans if span.score is not None]:
                 least = min(guess.score or 0.0 for guess in guesses)
                 predictions.add(
@@ -111,6 +124,3 @@ def _import(db: Database, upload: Upload, author: str, reserved: bool) -> Conten
                 labels.add_revision(
                     db, sentence_id, drawn, status=status, origin=Origin.IMPORTED, author=author
                 )
-    if not contents.sentences:
-        raise InputError(upload.name, None, "holds no text")
-    return contents

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from spanseed.engine.records import Status
+from spanseed.engine.records import Extent, Status
 from spanseed.storage import labels, queues, sentences
 from spanseed.storage.labels import Origin
 from spanseed.storage.project import Database, Project
@@ -32,6 +32,8 @@ class Decision:
     labels: Sequence[Label]
     status: Status
     origin: Origin
+    rejections: Sequence[Extent] = ()
+    follows: str | None = None  # the last decision on this sentence that the editor knew of
 
 
 def next_cards(
@@ -53,13 +55,18 @@ def earlier_cards(project: Project, queue: Queue, before: int, held: Sequence[in
 
 
 def save(project: Project, decisions: Sequence[Decision], author: str) -> list[Decision]:
-    """Save in order, and return those that fit no sentence here. Sending twice does no harm."""
+    """Save in order, and return those that cannot be saved. Sending twice does no harm."""
     refused = []
     with project.writing() as db:
-        stored = sentences.by_ids(db, [decision.sentence_id for decision in decisions])
         for decision in decisions:
-            sentence = stored.get(decision.sentence_id)
-            if sentence is None or not _fit(db, decision.labels, sentence):
+            if labels.is_saved(db, decision.id):
+                continue
+            sentence = sentences.by_ids(db, [decision.sentence_id]).get(decision.sentence_id)
+            if (
+                not sentence
+                or _is_stale(decision, sentence)
+                or not _fit(db, decision.labels, sentence)
+            ):
                 refused.append(decision)
                 continue
             labels.add_revision(
@@ -70,8 +77,17 @@ def save(project: Project, decisions: Sequence[Decision], author: str) -> list[D
                 origin=decision.origin,
                 author=author,
                 decision=decision.id,
+                rejections=decision.rejections,
             )
     return refused
+
+
+def _is_stale(decision: Decision, sentence: StoredSentence) -> bool:
+    """A skip or a draft from a tab that never saw a confirmation must not undo it."""
+    unseen = sentence.revision is not None and sentence.revision.decision != decision.follows
+    return (
+        unseen and sentence.status is Status.CONFIRMED and decision.status is not Status.CONFIRMED
+    )
 
 
 def _fit(db: Database, drawn: Iterable[Label], sentence: StoredSentence) -> bool:

@@ -68,8 +68,9 @@ class ModelWork:
 
     def _adapt(self, job: Job, run: Run, report: Reporter) -> None:
         self._loaded = {}
-        with self.project.writing() as db:  # labels may have come since the button was pressed
+        with self.project.reading() as db:  # labels may have come since the button was pressed
             task, lesson = current_lesson(db)
+        with self.project.writing() as db:
             runs.set_lesson(db, run.id, lesson)
         tagger = methods.adapt(task, AdaptOptions(**asdict(run.options)), report)
         report(Progress("Saving the model"))

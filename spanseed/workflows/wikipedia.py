@@ -63,8 +63,9 @@ def look_up(name: str, language: str) -> Article | Choices:
     threading.Thread(target=ask, daemon=True).start()
     try:
         return result.result(_DEADLINE_SECONDS)
-    # The library raises a bare KeyError for an error that comes in a 200 reply.
-    except (TimeoutError, wikipediaapi.WikipediaException, KeyError) as error:
+    # Besides its own errors, the library raises KeyError for an error in a 200 reply, and httpx
+    # raises ValueError or ImportError for a proxy that it cannot use. None may stop the person.
+    except Exception as error:
         raise SpanseedError(
             "Wikipedia did not answer. You may be offline. Type a description yourself."
         ) from error
@@ -114,7 +115,8 @@ def _first_sentence(extract: str) -> str:
 def _transport() -> httpx.HTTPTransport:
     if mirror := os.environ.get(MIRROR_VARIABLE):
         return _MirrorTransport(httpx.URL(mirror))
-    return httpx.HTTPTransport(proxy=getproxies().get("https"))  # the library would ignore it
+    proxy = getproxies().get("https")  # the library would ignore it
+    return httpx.HTTPTransport(proxy=f"http://{proxy}" if proxy and "//" not in proxy else proxy)
 
 
 class _MirrorTransport(httpx.HTTPTransport):

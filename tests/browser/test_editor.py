@@ -89,12 +89,19 @@ def test_review_tells_suggestions_from_labels_and_filters_them(app, project):
     expect(app.page.locator(".score")).to_have_text("93%")
     expect(app.page.locator("mark")).to_have_css("border-style", "dashed")
 
+    app.press(RIGHT, "Delete")
+    app.open("review", project)
+    assert app.sentence() == "zinc today"
+
     app.page.get_by_role("slider").last.press("PageDown")
     app.sees("Model is 20% sure")
     app.page.locator(".sheet").click(position={"x": 5, "y": 5})
     app.press("Enter")
     app.sees("No more sentences match")
-    assert rows(project, "SELECT sentence_id, origin FROM revisions") == [(5, "accepted")]
+    assert rows(project, "SELECT sentence_id, origin FROM revisions") == [
+        (4, "drawn"),
+        (5, "accepted"),
+    ]
 
     app.page.get_by_text("Confirmed", exact=True).click()
     app.sees("✓ Confirmed")

@@ -87,7 +87,7 @@ def test_from_a_new_project_to_a_conll_file(app, wiki):
     app.saved()
 
     app.go("Adapt")
-    app.sees("Since the last run: 2 sentences confirmed or changed")
+    app.sees("Since the last run: 2 sentences confirmed")
     app.go("Export")
     confirmed = download(app)
     assert confirmed.count("\n\n") == 8

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from spanseed.engine import checkpoint, methods
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods import tfp
-from spanseed.engine.methods.tfp import adapting
+from spanseed.engine.methods.tfp import tuning
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.protocols import AdaptOptions, Task, ignore_progress
 from spanseed.engine.records import EntityType, Example, Mention
@@ -71,13 +71,13 @@ def test_training_lowers_the_loss(tagger, progress):
 
 
 def test_anchors_are_read_afresh_during_training(monkeypatch):
-    readings, read = [], adapting.read_anchors
+    readings, read = [], tuning.read_anchors
     monkeypatch.setattr(
-        adapting, "read_anchors", lambda *given: readings.append(read(*given)) or readings[-1]
+        tuning, "read_anchors", lambda *given: readings.append(read(*given)) or readings[-1]
     )
     adapt(steps=5)
-    assert len(readings) == 3
-    assert not torch.equal(readings[0][1:], readings[2][1:])
+    assert len(readings) == 2
+    assert not torch.equal(readings[0][1:], readings[1][1:])
 
 
 def test_anchors_and_words_are_read_in_each_others_context(tagger):
@@ -107,7 +107,7 @@ def test_a_sentence_does_not_depend_on_its_batch(tagger):
 
 
 def test_text_longer_than_the_window_is_read_to_its_end(tagger):
-    assert found(tagger, SENTENCE * 200)[-2:] == FOUND
+    assert found(tagger, SENTENCE * 200).count(FOUND[0]) == 200
 
 
 def test_a_support_sentence_may_be_longer_than_the_window():
@@ -140,6 +140,14 @@ def test_starting_from_a_model_takes_its_encoder_to_new_types(tagger, folder):
     pairs = zip(*(t.network.encoder.parameters() for t in (tagger, second)), strict=True)
     assert all(torch.equal(ours, theirs) for ours, theirs in pairs)
     assert found(second, ["See", "you", "on", "Friday", "then"]) == [("Friday", "Day")]
+
+
+def test_a_type_that_nobody_looked_for_is_not_unlearned():
+    unmarked = [example(f"The patient had {ill} .") for ill in ("dizziness", "nausea", "fever")] * 3
+    unchecked = [replace(sentence, unchecked=frozenset({"Symptom"})) for sentence in unmarked]
+    words = ["The", "patient", "had", "dizziness", "."]
+    assert found(adapt(Task(TYPES, [*TASK.examples, *unmarked]), steps=10), words) == []
+    assert found(adapt(Task(TYPES, [*TASK.examples, *unchecked]), steps=10), words) == FOUND[1:]
 
 
 def test_one_label_no_description_and_a_type_without_examples():

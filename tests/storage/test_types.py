@@ -15,7 +15,7 @@ def three_types(project):
 def test_renaming_merging_and_deleting_touch_no_label(project):
     before = rows(project, "SELECT * FROM labels")
     with project.writing() as db:
-        types.update(db, replace(types.find(db, "c"), name=" New  name "))
+        types.update(db, replace(types.all_types(db)[2], name=" New  name "))
         types.merge(db, 1, into=2)
         types.merge(db, 2, into=3)
         assert labels.labels_by_type(db) == {3: 3}
@@ -55,4 +55,11 @@ def test_a_new_type_takes_a_freed_name_and_key_but_not_the_old_labels(project):
 )
 def test_bad_edits_are_refused(project, change, message):
     with pytest.raises(SpanseedError, match=message), project.writing() as db:
-        types.update(db, replace(types.find(db, "A"), **change))
+        types.update(db, replace(types.all_types(db)[0], **change))
+
+
+def test_an_import_follows_a_merge(project):
+    with project.writing() as db:
+        types.merge(db, 1, into=2)
+    add_file(project, "b.jsonl", jsonl("[d|A]"))
+    assert exported(project)[-1] == "[d|B]"

@@ -7,7 +7,7 @@ from spanseed.storage import predictions, runs, types
 from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Label
 from spanseed.workflows import adapting, labelling
-from tests.helpers import add_file, add_types, decide, decision, rows, stored
+from tests.helpers import add_file, add_types, decide, decision, jsonl, rows, stored
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +84,37 @@ def test_what_has_changed_since_a_run(project):
         assert not adapting.changes_since(db, lesson)
     decide(project, 3)
     with project.writing() as db:
-        types.update(db, replace(types.find(db, "A"), description="New."))
+        types.update(db, replace(types.all_types(db)[0], description="New."))
         types.delete(db, 2)
         types.add(db, "C")
         assert adapting.changes_since(db, lesson) == adapting.Changes(1, ["C"], ["B"], ["A"])
+
+
+def test_an_undone_confirmation_is_a_change(project):
+    confirmed = decision(1, (0, 3, 1))
+    labelling.save(project, [confirmed], "tester")
+    with project.reading() as db:
+        _, lesson = adapting.current_lesson(db)
+    undo = replace(decision(1, status=Status.DRAFT), follows=confirmed.id)
+    assert labelling.save(project, [undo], "tester") == []
+    with project.reading() as db:
+        assert adapting.changes_since(db, lesson).sentences == 1
+
+
+def test_a_skip_from_a_stale_tab_does_not_undo_a_confirmation(project):
+    decide(project, 1, (0, 3, 1))
+    stale = decision(1, status=Status.SKIPPED)
+    assert labelling.save(project, [stale], "tester") == [stale]
+    assert stored(project, 1).labels == (Label(0, 3, 1),)
+
+
+def test_sentences_confirmed_before_a_type_are_unchecked_for_it_until_accepted_again(project):
+    for number, start in ((1, 0), (2, 7)):
+        decide(project, number, (start, start + 3, 1))
+    add_types(project, "Later")
+    decide(project, 2, (7, 10, 1))
+    add_file(project, "b.jsonl", jsonl("[x|A] y", "[x|Imported] y"))
+    with project.reading() as db:
+        task, _ = adapting.current_lesson(db)
+    unchecked = [example.unchecked for example in task.examples]
+    assert unchecked == [{"Later", "Imported"}, {"Imported"}, set(), set()]

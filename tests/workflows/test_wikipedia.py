@@ -57,3 +57,9 @@ def test_offline(monkeypatch):
         monkeypatch.setenv(wikipedia.MIRROR_VARIABLE, f"http://127.0.0.1:{closed.getsockname()[1]}")
         with pytest.raises(SpanseedError, match="offline"):
             look_up("Drug", "en")
+
+
+def test_a_proxy_that_cannot_be_used_is_like_being_offline(monkeypatch):
+    monkeypatch.setenv("https_proxy", "unknown://127.0.0.1:1")
+    with pytest.raises(SpanseedError, match="offline"):
+        look_up("Drug", "en")

@@ -12,6 +12,7 @@ from spanseed.storage.project import Project
 from spanseed.storage.runs import Run, RunOptions
 from spanseed.ui.navigation import needs_types_and_texts, next_step
 from spanseed.ui.widgets.job_status import job_status, loss_curve
+from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.text import chips, counted, literal, showing_errors
 from spanseed.workflows import adapting
 from spanseed.workflows.labelling import EXAMPLES_WANTED
@@ -39,6 +40,7 @@ def show(project: Project) -> None:
         unread = predictions.count_waiting(db, current.id) if current else 0
 
     has_examples = _examples(project)
+    later_types_notice(project, "The model will not take them to be free of it.")
     if changes and not is_adapting:
         st.info(_describe(changes), icon=":material/update:")
     due = changes is None or changes.worth_a_run
@@ -97,7 +99,7 @@ def _describe(changes: adapting.Changes) -> str:
         if names
     ]
     if changes.sentences:
-        parts.insert(0, f"{counted(changes.sentences, 'sentence')} confirmed or changed")
+        parts.insert(0, f"{counted(changes.sentences, 'sentence')} confirmed, changed or removed")
     return f"Since the last run: {'; '.join(parts)}. Adapt again to learn from that."
 
 

@@ -9,6 +9,7 @@ from spanseed.engine.formats import WRITERS
 from spanseed.storage import types
 from spanseed.storage.project import Project
 from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.text import chips, counted
 from spanseed.workflows import exporting
 
@@ -28,6 +29,7 @@ def show(project: Project) -> None:
     st.write(
         "Download your labels. Only the sentences you confirmed go in, unless you ask for more."
     )
+    later_types_notice(project, "It may be missing from them in the file.")
     choices, preview = st.columns(2, gap="large")
     with choices:
         suffix = st.radio(

@@ -68,7 +68,7 @@ def _add(project: Project, uploads: list[Upload]) -> None:
     message += f" with {counted(label_count, 'label')}." if label_count else "."
     for file in added:
         if file.duplicate_of:
-            message += f" {literal(file.name)} was in the project already."
+            message += f" {literal(file.name)} was here already; remove it first to add it anew."
     st.session_state[_RESULT_KEY] = message
     del st.session_state[_FORM_KEY]
     st.rerun()

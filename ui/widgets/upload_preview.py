@@ -6,8 +6,8 @@ import streamlit as st
 
 from spanseed.engine import formats
 from spanseed.engine.files import decode
-from spanseed.engine.formats import plain, table
-from spanseed.engine.formats.options import TEXT_NAMES, ReadOptions
+from spanseed.engine.formats import jsonl, plain, table
+from spanseed.engine.formats.options import TEXT_NAMES, OffsetUnit, ReadOptions
 from spanseed.engine.tags import name_key
 from spanseed.storage.types import StoredType
 from spanseed.ui.widgets.text import counted, highlighted, literal, showing_errors, styled
@@ -19,6 +19,8 @@ _LABEL_USES: dict[LabelUse, str] = {
     "partial": "Some may be missing: I will confirm each sentence",
     "ignore": "Leave the labels out",
 }
+_OFFSET_UNITS: dict[OffsetUnit, str] = {"codepoints": "One (code points)", "utf16": "Two (UTF-16)"}
+_ENCODINGS = ["utf-8", "utf-16", *(f"windows-{page}" for page in range(1250, 1258)), "mac-roman"]
 
 
 def upload_preview(upload: Upload, key: str, types: list[StoredType]) -> Upload | None:
@@ -48,19 +50,42 @@ def upload_preview(upload: Upload, key: str, types: list[StoredType]) -> Upload 
 
 
 def _ask_options(upload: Upload, key: str) -> ReadOptions:
-    content = decode(upload.data, upload.name)
+    plainly, seldom = st.columns([3, 1], vertical_alignment="bottom")
+    more = seldom.popover("Read it differently", type="tertiary", key=f"{key}-more")
+    encoding = more.selectbox(
+        "Encoding, if letters look wrong",
+        _ENCODINGS,
+        None,
+        placeholder="Automatic",
+        accept_new_options=True,
+        key=f"{key}-encoding",
+    )
+    options = ReadOptions(encoding=encoding)
+    content = decode(upload.data, upload.name, encoding)
     reader = formats.reader_for(upload.name, content)
     if reader is table.read:
         header = table.find_header(content, upload.name)
         likeliest = header.names.index(header.find(*TEXT_NAMES) or header.wordiest)
-        return ReadOptions(
-            column=st.selectbox(
-                "Column with the text", header.names, likeliest, key=f"{key}-column"
-            )
+        column = plainly.selectbox(
+            "Column with the text", header.names, likeliest, key=f"{key}-column"
         )
+        return replace(options, column=column)
     if reader is plain.read:
-        return ReadOptions(lines=st.checkbox("Each line is a separate text", key=f"{key}-lines"))
-    return ReadOptions()
+        return replace(
+            options, lines=plainly.checkbox("Each line is a separate text", key=f"{key}-lines")
+        )
+    if reader is jsonl.read:
+        name = more.text_input("Key with the text", placeholder="text", key=f"{key}-key")
+        unit = more.selectbox(
+            "Offsets count an emoji as",
+            _OFFSET_UNITS,
+            None,
+            _OFFSET_UNITS.__getitem__,
+            placeholder="Automatic",
+            key=f"{key}-offsets",
+        )
+        return replace(options, column=name.strip() or None, offsets=unit)
+    return options
 
 
 @st.cache_data(max_entries=50, ttl=600, show_spinner="Reading…")

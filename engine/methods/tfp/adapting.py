@@ -4,25 +4,21 @@ import random
 from collections.abc import Sequence
 from itertools import pairwise
 
-import torch
-from torch import Tensor
-
 from spanseed.engine.checkpoint import EncoderSource, read_manifest
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods.tfp.anchors import read_anchors
-from spanseed.engine.methods.tfp.losses import attraction, separation
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.methods.tfp.placing import place_prototypes
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
-from spanseed.engine.methods.tfp.targets import balancing, passage_targets, word_targets
+from spanseed.engine.methods.tfp.tuning import fine_tune
 from spanseed.engine.neural import weights
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.training import seeded, train
+from spanseed.engine.neural.training import seeded
 from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress, Task
 from spanseed.engine.records import Example
-from spanseed.engine.sampling import batches, covering_sample, varied_examples
+from spanseed.engine.sampling import covering_sample
 
 _DEFAULTS = Settings()
 
@@ -41,7 +37,18 @@ def adapt(
         network.anchors = read_anchors(encoder, task.types)
         sample = covering_sample(task.examples, settings.max_fit_words, rng)
         place_prototypes(network, sample, task.types, on_progress)
-        _fine_tune(network, task, rng, on_progress)
+        words = sum(len(example.words) for example in task.examples)
+        steps = round(settings.epochs * words / settings.batch_words)
+        steps = min(settings.max_steps, max(settings.min_steps, steps))
+        fine_tune(
+            network,
+            task.examples,
+            task.types,
+            steps=steps,
+            balance=settings.balance,
+            rng=rng,
+            on_progress=on_progress,
+        )
     weights.round_encoder(network)
     return TfpTagger(network, tuple(task.types), _join_odds(task.examples))
 
@@ -55,40 +62,6 @@ def _encoder_source(options: AdaptOptions) -> EncoderSource:
             f"{options.start_from} was made with {source.name}; leave the encoder unset to use it."
         )
     return source
-
-
-def _fine_tune(network: Network, task: Task, rng: random.Random, on_progress: OnProgress) -> None:
-    settings, device = network.settings, network.anchors.device
-    targets = torch.cat([word_targets(example, task.types) for example in task.examples])
-    type_weights, link_weights = (
-        w.to(device) for w in balancing(targets, len(task.types), settings)
-    )
-    varied = varied_examples(task.examples, settings.swap_chance, rng)
-    stream = batches(varied, settings.batch_words, rng)
-
-    def loss_at(step: int) -> Tensor:
-        if step and step % settings.refresh_every == 0:
-            network.anchors = read_anchors(network.encoder, task.types)
-        examples = next(stream)
-        passages = network.passages([example.words for example in examples])
-        # A very long sentence is learnt a few windows at a time, which bounds memory.
-        passages = rng.sample(passages, min(len(passages), len(examples) + 1))
-        wanted = passage_targets(passages, examples, task.types).to(device)
-        scores = network(passages)
-        return (
-            attraction(scores.types, wanted[..., 0], type_weights)
-            + separation(scores.prototypes, settings.separation_temperature)
-            + attraction(scores.links, wanted[..., 1], link_weights)
-        )
-
-    steps = round(settings.epochs * len(targets) / settings.batch_words)
-    train(
-        network,
-        loss_at,
-        steps=min(settings.max_steps, max(settings.min_steps, steps)),
-        learning_rate=settings.learning_rate,
-        on_progress=on_progress,
-    )
 
 
 def _join_odds(examples: Sequence[Example]) -> float:

@@ -7,9 +7,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.packing import windows
+from spanseed.engine.neural.phrases import embed_phrases, words_of
 from spanseed.engine.records import EntityType
-from spanseed.engine.words import split_words
 
 
 @torch.no_grad()
@@ -21,10 +20,10 @@ def read_anchors(encoder: Encoder, types: Sequence[EntityType]) -> Tensor:
     """
     was_training = encoder.training
     encoder.eval()
-    described = torch.stack([_mean_state(encoder, t.description or t.name) for t in types])
+    described = embed_phrases(encoder, [words_of(t.description or t.name) for t in types])
     encoder.train(was_training)
     named = torch.stack([_mean_embedding(encoder, t.name.replace("_", " ")) for t in types])
-    anchors = functional.normalize(described, dim=1) + functional.normalize(named, dim=1)
+    anchors = functional.normalize(described.to(named), dim=1) + functional.normalize(named, dim=1)
     anchors = torch.cat([other_anchor(anchors)[None], anchors])
     # At the length of a word's embedding, an anchor neither drowns its position nor drowns in it.
     return torch.mul(functional.normalize(anchors, dim=1), named.norm(dim=1).mean())
@@ -50,17 +49,6 @@ def anchor_states(prompt_states: Tensor, order: Tensor) -> Tensor:
     return prompt_states[:, ::2].take_along_dim(order.argsort(dim=1)[..., None], dim=1)
 
 
-def _mean_state(encoder: Encoder, text: str) -> Tensor:
-    pieces = _pieces(encoder, text)
-    parts = windows([len(word) for word in pieces], encoder.window - 2)
-    states = [encoder(encoder.pack([pieces[part.read]]))[0][0, part.kept] for part in parts]
-    return torch.cat(states).mean(dim=0)
-
-
 def _mean_embedding(encoder: Encoder, text: str) -> Tensor:
-    ids = [piece for word in _pieces(encoder, text) for piece in word]
+    ids = [piece for word in encoder.pieces([words_of(text)])[0] for piece in word]
     return encoder.embed(torch.tensor(ids, device=encoder.device)).mean(dim=0)
-
-
-def _pieces(encoder: Encoder, text: str) -> list[list[int]]:
-    return encoder.pieces([[text[start:end] for start, end in split_words(text)] or [text]])[0]

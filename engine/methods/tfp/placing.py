@@ -26,19 +26,23 @@ def place_prototypes(
     on_progress: OnProgress,
 ) -> None:
     settings = network.settings
-    words, shapes, targets, anchors = _read_all(network, examples, types, on_progress)
+    anchors, words, shapes, kinds, links, handicaps = _read_all(
+        network, examples, types, on_progress
+    )
     network.standardise.fit(words)
     features = network.word_features(words, shapes)
-    type_weights, link_weights = balancing(targets, len(types), settings)
+    type_weights, link_weights = balancing(kinds, links, len(types), settings.balance)
 
-    matrix, bias = fit_logistic(features, targets[:, 0], type_weights, slack=settings.slack)
+    matrix, bias = fit_logistic(
+        features, kinds, type_weights, slack=settings.slack, handicaps=handicaps
+    )
     prototypes = matrix * settings.temperature / 2
     network.offsets.copy_(prototypes - network.anchor_features(anchors).mean(dim=0))
     network.bias.copy_(bias + prototypes.square().sum(dim=1) / settings.temperature)
 
-    taught = targets[:, 1] != IGNORED
+    taught = links != IGNORED
     pairs = pair_features(features)[taught]
-    matrix, bias = fit_logistic(pairs, targets[taught, 1], link_weights, slack=settings.slack)
+    matrix, bias = fit_logistic(pairs, links[taught], link_weights, slack=settings.slack)
     network.link.weight.copy_(matrix)
     network.link.bias.copy_(bias)
 
@@ -49,14 +53,15 @@ def _read_all(
     types: Sequence[EntityType],
     on_progress: OnProgress,
 ) -> list[Tensor]:
-    """The states, shapes and targets of all words end to end, and each passage's anchor states."""
+    """Each passage's anchor states; then the states, shapes and targets of all words in a row."""
     passages = network.passages([example.words for example in examples])
     parts, done = [], 0
     for batch in network.batches(passages):
         on_progress(Progress("Reading your labels", done, len(passages)))
         reading = network.read(batch)
-        targets = passage_targets(batch, examples, types).to(reading.words.device)
-        real = targets[..., 0] != IGNORED
-        parts.append((reading.words[real], reading.shapes[real], targets[real], reading.anchors))
+        targets = passage_targets(batch, examples, types, reading.words.device)
+        real = targets.types != IGNORED
+        by_word = (part[real] for part in (reading.words, reading.shapes, *targets))
+        parts.append((reading.anchors, *by_word))
         done += len(batch)
     return [torch.cat(column) for column in zip(*parts, strict=True)]

@@ -15,7 +15,7 @@ class Settings:
 
     # Fine-tuning
     trained_share: float = 0.75  # of the encoder's layers, from the top
-    learning_rate: float = 5e-5
+    learning_rate: float = 1e-4
     batch_words: int = 100
     epochs: float = 6.0
     min_steps: int = 40
@@ -29,4 +29,3 @@ class Settings:
     link_weight: float = 0.3
     mention_cost: float = 0.6
     switch_cost: float = 1.5
-    other_bias: float = 0.0

@@ -27,11 +27,10 @@ class TfpTagger:
     join_odds: float
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
-        settings = self.network.settings
-        return [
-            self._chain.decode(scores[:, :-1], settings.link_weight * scores[:, -1])
-            for scores in self.score_words(sentences)
-        ]
+        return [self.decode(scores) for scores in self.score_words(sentences)]
+
+    def decode(self, scores: Scores) -> Prediction:
+        return self._chain.decode(scores[:, :-1], self.network.settings.link_weight * scores[:, -1])
 
     @torch.inference_mode()
     def score_words(self, sentences: Sequence[Words]) -> list[Scores]:

@@ -1,6 +1,7 @@
-"""What the network should answer for each word: its type, and whether it continues a mention."""
+"""What the network should answer for each word."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -8,40 +9,64 @@ from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.methods.tfp.losses import IGNORED
 from spanseed.engine.methods.tfp.network import Link, Passage
-from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.neural.features import class_weights
 from spanseed.engine.records import EntityType, Example
 
+# The label of words that teach nothing. No type can have it for a name.
+DOUBTFUL = ""
+_OUT_OF_THE_RUNNING = -1e4
 
-def word_targets(example: Example, types: Sequence[EntityType]) -> Tensor:
-    """[words, 2]. Links are taught only within and at the edges of mentions."""
+
+class Targets(NamedTuple):
+    types: Tensor  # [..., words]; 0 is "other"
+    links: Tensor  # [..., words]; taught only within and at the edges of mentions
+    # [..., words, 1 + N], to add to the scores: an unmarked word must not count against a type
+    # that nobody looked for.
+    handicaps: Tensor
+
+
+def word_targets(example: Example, types: Sequence[EntityType]) -> Targets:
     names = [entity_type.name for entity_type in types]
-    targets = torch.tensor([0, IGNORED]).repeat(len(example.words), 1)
+    kinds = torch.zeros(len(example.words), dtype=torch.long)
+    links = torch.full_like(kinds, IGNORED)
     for mention in example.mentions:
-        kind = 1 + names.index(mention.label)
-        touches = mention.start > 0 and targets[mention.start - 1, 0] == kind
-        targets[mention.start : mention.end, 0] = kind
-        targets[mention.start : mention.end + 1, 1] = Link.EDGE
-        targets[mention.start + 1 : mention.end, 1] = Link.JOIN
-        if touches:
-            targets[mention.start, 1] = Link.TOUCH
-    return targets
+        start, end = mention.start, mention.end
+        if mention.label == DOUBTFUL:
+            kinds[start:end] = links[start:end] = IGNORED
+            continue
+        kinds[start:end] = 1 + names.index(mention.label)
+        links[start : end + 1] = Link.EDGE
+        links[start + 1 : end] = Link.JOIN
+        if start > 0 and kinds[start - 1] == kinds[start]:
+            links[start] = Link.TOUCH
+    unchecked = torch.tensor([False, *(name in example.unchecked for name in names)])
+    return Targets(kinds, links, _OUT_OF_THE_RUNNING * ((kinds == 0)[:, None] & unchecked))
 
 
 def passage_targets(
-    passages: Sequence[Passage], examples: Sequence[Example], types: Sequence[EntityType]
-) -> Tensor:
-    """[batch, words, 2], padded."""
-    rows = [word_targets(examples[p.sentence], types)[p.window.read] for p in passages]
-    targets = pad_sequence(rows, batch_first=True, padding_value=IGNORED)
-    targets[:, 0, 1] = IGNORED  # no word comes before the first
-    return targets
+    passages: Sequence[Passage],
+    examples: Sequence[Example],
+    types: Sequence[EntityType],
+    device: torch.device,
+) -> Targets:
+    """One padded row for each passage."""
+    rows = (
+        [part[passage.window.read] for part in word_targets(examples[passage.sentence], types)]
+        for passage in passages
+    )
+    kinds, links, handicaps = (
+        pad_sequence(list(parts), batch_first=True, padding_value=IGNORED).to(device)
+        for parts in zip(*rows, strict=True)
+    )
+    links[:, 0] = IGNORED  # no word comes before the first
+    return Targets(kinds, links, handicaps)
 
 
-def balancing(targets: Tensor, type_count: int, settings: Settings) -> tuple[Tensor, Tensor]:
+def balancing(
+    kinds: Tensor, links: Tensor, type_count: int, balance: float
+) -> tuple[Tensor, Tensor]:
     """Class weights for types and for links, without which "other" would drown the rest."""
-    types, links = targets.unbind(dim=1)
     return (
-        class_weights(types, 1 + type_count, settings.balance),
+        class_weights(kinds[kinds != IGNORED], 1 + type_count, balance),
         class_weights(links[links != IGNORED], len(Link)),
     )

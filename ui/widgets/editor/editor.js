@@ -32,6 +32,7 @@ class Editor {
     on(root, "pointerdown", (event) => this.#onPress(event));
     on(window, "pointermove", (event) => this.#onMove(event));
     on(window, "pointerup", () => this.#onRelease());
+    on(window, "focus", () => this.session.deck.refresh()); // another tab may have been at work
     on(window, "pointercancel", () => (this.#drag = null));
 
     let ticks = 0;

@@ -47,6 +47,7 @@ class Line extends EventTarget {
     this.outbox.push(decision);
     stored(() => localStorage.setItem(this.prefix + decision.id, JSON.stringify(decision)));
     this.flush();
+    return decision.id;
   }
 
   /** Resolves once the outbox is empty. */

@@ -79,16 +79,16 @@ export class Session {
   }
 
   accept() {
-    const { spans, confidence, status } = this.card;
+    const { spans, confidence } = this.card;
     const own = spans.map(({ start, end, type }) => ({ start, end, type }));
     const origin = confidence == null ? "drawn" : "accepted";
-    if (status !== "confirmed") this.#change(own, "confirmed", origin);
+    this.#change({ spans: own, status: "confirmed", rejections: [] }, origin);
     this.forward();
   }
 
   skip() {
     // Passing over a confirmed sentence must not take it out of the training data.
-    if (this.card.status !== "confirmed") this.#change(this.card.spans, "skipped");
+    if (this.card.status !== "confirmed") this.#change({ status: "skipped" });
     this.forward();
   }
 
@@ -104,27 +104,36 @@ export class Session {
 
   undo() {
     if (!this.canUndo) return;
-    const { card, spans, status } = this.#history.pop();
+    const { card, before } = this.#history.pop();
     this.selection = null;
     this.deck.goTo(card);
-    this.#save(spans, status === "unseen" ? "draft" : status, "drawn");
+    this.#save(before, "drawn");
   }
 
   #edit(spans) {
-    this.#change(spans, this.card.status === "unseen" ? "draft" : this.card.status);
+    const dropped = this.card.spans.filter((span) => span.score != null && !spans.includes(span));
+    const rejections = [...this.card.rejections, ...dropped.map((span) => this.#offsets(span))];
+    this.#change({ spans, rejections });
   }
 
-  #change(spans, status, origin = "drawn") {
-    this.#history.push({ card: this.card, spans: this.card.spans, status: this.card.status });
-    this.#save(spans, status, origin);
+  #change(changes, origin = "drawn") {
+    const { spans, status, rejections } = this.card;
+    this.#history.push({ card: this.card, before: { spans, status, rejections } });
+    this.#save(changes, origin);
   }
 
-  #save(spans, status, origin) {
-    const { id, offsets } = Object.assign(this.card, { spans, status, author: null });
-    const labels = spans
+  #save(changes, origin) {
+    const card = Object.assign(this.card, changes, { author: null });
+    if (card.status === "unseen") card.status = "draft";
+    const { id, status, rejections, follows } = card;
+    const labels = card.spans
       .filter((span) => span.score == null)
-      .map((span) => [offsets[span.start][0], offsets[span.end - 1][1], span.type]);
-    this.line.decide({ sentence: id, labels, status, origin });
+      .map((span) => [...this.#offsets(span), span.type]);
+    card.follows = this.line.decide({ sentence: id, labels, rejections, status, origin, follows });
+  }
+
+  #offsets({ start, end }) {
+    return [this.card.offsets[start][0], this.card.offsets[end - 1][1]];
   }
 
   #outsideSelection() {

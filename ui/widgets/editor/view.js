@@ -110,7 +110,7 @@ export class View {
 
   #drawSaving({ outbox, problem, refused }) {
     let text = outbox.length ? "Saving…" : "All saved";
-    if (refused) text = `${refused} not saved: the text was removed from the project.`;
+    if (refused) text = `${refused} not saved: the sentence was confirmed in another tab, or removed.`;
     if (problem) text = problem;
     if (problem && outbox.length) text += ` ${outbox.length} changes are kept here until it is back.`;
     this.part("saving").textContent = text;

@@ -1,0 +1,52 @@
+"""Fine-tuning the encoder and the prototypes together."""
+
+import random
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from spanseed.engine.methods.tfp.anchors import read_anchors
+from spanseed.engine.methods.tfp.losses import attraction, separation
+from spanseed.engine.methods.tfp.network import Network
+from spanseed.engine.methods.tfp.targets import balancing, passage_targets, word_targets
+from spanseed.engine.neural.training import train
+from spanseed.engine.protocols import OnProgress
+from spanseed.engine.records import EntityType, Example
+from spanseed.engine.sampling import batches, varied_examples
+
+
+def fine_tune(
+    network: Network,
+    examples: Sequence[Example],
+    types: Sequence[EntityType],
+    *,
+    steps: int,
+    balance: float,
+    rng: random.Random,
+    on_progress: OnProgress,
+) -> None:
+    settings, device = network.settings, network.anchors.device
+    columns = zip(*(word_targets(example, types)[:2] for example in examples), strict=True)
+    kinds, links = (torch.cat(column).to(device) for column in columns)
+    type_weights, link_weights = balancing(kinds, links, len(types), balance)
+    varied = varied_examples(examples, settings.swap_chance, rng)
+    stream = batches(varied, settings.batch_words, rng)
+
+    def loss_at(step: int) -> Tensor:
+        if step and step % settings.refresh_every == 0:
+            network.anchors = read_anchors(network.encoder, types)
+        batch = next(stream)
+        passages = network.passages([example.words for example in batch])
+        # A very long sentence is learnt a few windows at a time, which bounds memory.
+        passages = rng.sample(passages, min(len(passages), len(batch) + 1))
+        wanted, scores = passage_targets(passages, batch, types, device), network(passages)
+        return (
+            attraction(scores.types + wanted.handicaps, wanted.types, type_weights)
+            + separation(scores.prototypes, settings.separation_temperature)
+            + attraction(scores.links, wanted.links, link_weights)
+        )
+
+    train(
+        network, loss_at, steps=steps, learning_rate=settings.learning_rate, on_progress=on_progress
+    )
