@@ -33,9 +33,13 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
     _handler(READERS, name)
     content = decode(data, name, options.encoding)
     source = PurePath(name).name
+    empty = True
     for document in reader_for(name, content)(content, name, options):
         if document.sentences:
+            empty = False
             yield replace(document, source=source)
+    if empty:
+        raise InputError(name, None, "holds no text")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Document]:

@@ -1,5 +1,6 @@
 """Spans as JSON holds them: ours and Prodigy's objects, and doccano's two shapes."""
 
+import re
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -8,6 +9,8 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import OffsetUnit, ReadOptions
 from spanseed.engine.records import Extent, Span
 from spanseed.engine.words import split_words
+
+_WHOLE = re.compile(r"-?\d{1,15}(\.0)? -?\d{1,15}(\.0)?")
 
 
 def dump(span: Span) -> dict[str, Any]:
@@ -64,9 +67,10 @@ def _span(item: Any) -> Span:
             pop(fields, "label", "type"),
         ]
     match item:
-        case [int(start), int(end), str(label)] if label.strip():
+        # pandas writes 5 as 5.0, and some tools as "5".
+        case [start, end, str(label)] if label.strip() and _WHOLE.fullmatch(f"{start} {end}"):
             known = isinstance(score, int | float) and 0 <= score <= 1
-            return Span(start, end, label.strip(), score if known else None)
+            return Span(int(float(start)), int(float(end)), label.strip(), score if known else None)
     raise SpanseedError('a span needs whole numbers for "start" and "end" and a name for "label"')
 
 

@@ -60,7 +60,8 @@ def _parse(line: str) -> dict[str, Any]:
     except UnicodeError:
         raise SpanseedError("a \\u escape holds half of a character") from None
     except ValueError as error:
-        raise SpanseedError(f"not valid JSON ({getattr(error, 'msg', error)})") from None
+        cause = getattr(error, "msg", error)
+        raise SpanseedError(f"not valid JSON ({cause}); JSONL has one object a line") from None
     if not isinstance(row, dict):
         raise SpanseedError('each line must be an object such as {"text": "..."}')
     return row

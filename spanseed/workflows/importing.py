@@ -9,7 +9,6 @@ from pathlib import PurePath
 from typing import Literal
 
 from spanseed.engine import formats
-from spanseed.engine.errors import InputError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.records import Document, Sentence, Status
 from spanseed.storage import labels, predictions, runs, texts, types
@@ -64,8 +63,6 @@ def preview(upload: Upload) -> Contents:
     contents = Contents(upload.name)
     for document in upload.documents():
         contents.count(document)
-    if not contents.sentences:
-        raise InputError(upload.name, None, "holds no text")
     return contents
 
 
