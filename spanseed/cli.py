@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -9,11 +10,14 @@ from typing import Any
 
 import click
 from click_default_group import DefaultGroup
+from tqdm import tqdm
 
 from spanseed import api
+from spanseed.benchmarks import few_shot
 from spanseed.engine import checkpoint, formats, methods
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.protocols import DEFAULT_ENCODER, DEFAULT_METHOD, DEVICES
+from spanseed.engine.protocols import DEFAULT_ENCODER, DEFAULT_METHOD, DEVICES, AdaptOptions
+from spanseed.progress_bars import progress_bars
 from spanseed.version import VERSION
 
 _Command = Callable[..., None]
@@ -30,6 +34,18 @@ def _reading(command: _Command) -> _Command:
         click.option("--encoding", help="The file's encoding, if it is not recognised."),
         click.option("--lines", is_flag=True, help="Each line of a TXT file is a document."),
         click.option("--column", help="The CSV column or JSON key that holds the text."),
+    ):
+        command = option(command)
+    return command
+
+
+def _adapting(command: _Command) -> _Command:
+    for option in (
+        _device,
+        click.option("--seed", type=int, default=0, show_default=True),
+        click.option("--from", "start_from", type=_PATH, help="Start from this model's encoder."),
+        click.option("--encoder", help=f"A name or a folder.  [default: {DEFAULT_ENCODER}]"),
+        click.option("--method", type=click.Choice(methods.NAMES), default=DEFAULT_METHOD),
     ):
         command = option(command)
     return command
@@ -78,13 +94,7 @@ def app(port: int | None, home: Path | None, no_browser: bool) -> None:
 @click.option("--out", required=True, type=_PATH, help="The model folder to write.")
 @click.option("--types", type=_PATH, help='A JSON list of {"name", "description"}.')
 @click.option("--unlabelled", type=_PATH, help="More text of the same kind. Labels are ignored.")
-@click.option(
-    "--method", type=click.Choice(methods.NAMES), default=DEFAULT_METHOD, show_default=True
-)
-@click.option("--encoder", help=f"A name or a folder.  [default: {DEFAULT_ENCODER}]")
-@click.option("--from", "start_from", type=_PATH, help="Start from this model's encoder.")
-@click.option("--seed", type=int, default=0, show_default=True)
-@_device
+@_adapting
 def adapt(support: Path, out: Path, **options: Any) -> None:
     """Adapt a model to the labelled sentences in SUPPORT."""
     checkpoint.check_writable(out)
@@ -161,6 +171,49 @@ def export(project: Path, out: Path, predictions: bool) -> None:
     written = api.export(project, out, predictions=predictions)
     summary = "Wrote confirmed sentences: {confirmed}, unreviewed: {unreviewed}, labels: {labels}."
     _say(summary.format(**written))
+
+
+@main.group()
+def bench() -> None:
+    """Measure spanseed on public corpora."""
+
+
+@bench.command("few-shot")
+@click.argument("data", type=_PATH)
+@click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True)
+@click.option("--results", required=True, type=_PATH, help="A JSONL file to add to or resume.")
+@click.option("--sets", default="1,2,3", show_default=True, help="The support sets' numbers.")
+@click.option("--split", default="test-sample", show_default=True, help="The file to score on.")
+@click.option("--no-unlabelled", is_flag=True, help="Do not read the corpus's pool.conll.")
+@click.option("--swap-descriptions", is_flag=True, help="Give each type another's description.")
+@_adapting
+def bench_few_shot(
+    data: Path,
+    tasks: tuple[str, ...],
+    results: Path,
+    sets: str,
+    split: str,
+    no_unlabelled: bool,
+    swap_descriptions: bool,
+    **options: Any,
+) -> None:
+    """Adapt on each support set under DATA, and print the mean F1 of each task."""
+    trials = [
+        few_shot.Trial(
+            corpus=task.rpartition("/")[0],
+            support=task.rpartition("/")[2],
+            number=click.INT(number),
+            split=split,
+            unlabelled=not no_unlabelled,
+            swapped_descriptions=swap_descriptions,
+            options=AdaptOptions(**options),
+        )
+        for task in tasks
+        for number in sets.split(",")
+    ]
+    with progress_bars(show=sys.stderr.isatty()) as on_progress:
+        for line in few_shot.summary(few_shot.run(data, trials, results, on_progress)):
+            tqdm.write(line)
 
 
 def _say(message: str) -> None:

@@ -104,7 +104,8 @@ def test_the_app_and_the_light_commands_never_import_torch():
 
 def test_every_command_option_and_public_name_is_documented():
     reference = (DOCS / "reference.md").read_text()
-    for name, command in main.commands.items():
+    benchmarks = {f"bench {name}": one for name, one in main.commands["bench"].commands.items()}
+    for name, command in (main.commands | benchmarks).items():
         assert re.search(rf"spanseed \[?{name}\b", reference)
         for option in (flag for param in command.params for flag in param.opts if flag[0] == "-"):
             assert option in reference
