@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import math
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -18,11 +19,12 @@ from spanseed.engine.checkpoint import EncoderSource
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.neural.hub import locate
 from spanseed.engine.neural.packing import Batch, Pieces
-from spanseed.engine.protocols import OnProgress, Progress, Words
+from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progress
 
 # An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
 _KEPT_SHARE = 2 / 3
 _KEPT_SHARE_BY_FAMILY = {"mpnet": 1 / 2}
+_ALL_LAYERS = sys.maxsize
 _MAX_POSITIONS = 512
 # A web address or a gene sequence is known well enough by how it starts.
 _MAX_WORD_PIECES = 24
@@ -50,6 +52,11 @@ class Encoder(nn.Module):
         name = source.name if revision else str(folder)
         found = EncoderSource(name, revision, model.config.num_hidden_layers, fingerprint)
         return cls(copy.deepcopy(model), tokenizer, found)
+
+    def original(self) -> "Encoder":
+        """This encoder as it was published: untrained by us, and with all its layers."""
+        whole = EncoderSource(self.source.name, self.source.revision, layers=_ALL_LAYERS)
+        return Encoder.load(whole, ignore_progress).to(self.device)
 
     @property
     def device(self) -> torch.device:
@@ -108,7 +115,7 @@ class Encoder(nn.Module):
         return batch.pooling @ states[:, : batch.ids.shape[1]], states.gather(1, slots)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _pretrained(folder: Path, layers: int | None) -> tuple[Any, Any, str]:
     # Dropping layers on purpose would otherwise print a page of warnings.
     transformers.logging.set_verbosity_error()
@@ -124,7 +131,8 @@ def _pretrained(folder: Path, layers: int | None) -> tuple[Any, Any, str]:
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError("its tokenizer files are missing")
         share = _KEPT_SHARE_BY_FAMILY.get(config.model_type, _KEPT_SHARE)
-        config.num_hidden_layers = layers or math.ceil(share * config.num_hidden_layers)
+        depth = config.num_hidden_layers
+        config.num_hidden_layers = min(depth, layers or math.ceil(share * depth))
         model = transformers.AutoModel.from_pretrained(
             folder, config=config, dtype=torch.float32, **local
         )

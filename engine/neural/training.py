@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from spanseed.engine.protocols import OnProgress, Progress
 
-_STAGE = "Learning from your labels"
 _WARM_UP_SHARE = 0.1
 
 
@@ -26,6 +25,7 @@ def train(
     *,
     steps: int,
     learning_rate: float,
+    stage: str,
     on_progress: OnProgress,
 ) -> None:
     """Take a fixed number of steps. There is no held-out data by which to stop early."""
@@ -35,7 +35,7 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm_up, 1 - step / max(1, steps))
     )
-    on_progress(Progress(_STAGE, 0, steps))
+    on_progress(Progress(stage, 0, steps))
     model.train()
     for step in range(steps):
         loss = loss_at(step)
@@ -44,5 +44,5 @@ def train(
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
-        on_progress(Progress(_STAGE, step + 1, steps, loss.item()))
+        on_progress(Progress(stage, step + 1, steps, loss.item()))
     model.eval()

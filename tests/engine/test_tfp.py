@@ -10,11 +10,14 @@ import torch
 import transformers
 from safetensors.torch import load_file
 
+from spanseed.benchmarks.few_shot import swap_descriptions
 from spanseed.engine import checkpoint, methods
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods import tfp
 from spanseed.engine.methods.tfp import tuning
+from spanseed.engine.methods.tfp.guessing import guess_labels, second_opinion
 from spanseed.engine.methods.tfp.settings import Settings
+from spanseed.engine.methods.tfp.targets import DOUBTFUL
 from spanseed.engine.protocols import AdaptOptions, Task, ignore_progress
 from spanseed.engine.records import EntityType, Example, Mention
 from tests.helpers import SMALL_ENCODER, SUPPORT, example
@@ -148,6 +151,25 @@ def test_a_type_that_nobody_looked_for_is_not_unlearned():
     words = ["The", "patient", "had", "dizziness", "."]
     assert found(adapt(Task(TYPES, [*TASK.examples, *unmarked]), steps=10), words) == []
     assert found(adapt(Task(TYPES, [*TASK.examples, *unchecked]), steps=10), words) == FOUND[1:]
+
+
+def test_unlabelled_text_is_guessed_and_learned_from():
+    pool = [SENTENCE, ["He", "was", "given", "heparin", "on", "Friday", "."]] * 40
+    stages = []
+    tagger = adapt(replace(TASK, unlabelled=pool), on_progress=lambda p: stages.append(p.stage))
+    assert stages[-1] == "Learning from your other texts"
+    assert found(tagger, SENTENCE) == FOUND
+    guessed = guess_labels(tagger, TASK, [*pool[:2], ["He", "took", "zinc"]], ignore_progress)
+    labels = sorted(mention.label for example in guessed for mention in example.mentions)
+    assert labels == [DOUBTFUL, "Drug", "Drug", "Symptom"]  # the least sure drug teaches nothing
+
+
+def test_the_second_opinion_follows_the_descriptions(tagger):
+    reader, settings = tagger.network.encoder.original(), Settings(name_weight=0)
+    task = Task([EntityType("A", "A fruit."), EntityType("B", "A rock.")], [example("x [y|A]")])
+    for asked, kinds in ((task, [0, 1]), (swap_descriptions(task), [1, 0])):
+        opinion = second_opinion(reader, asked, [["banana"], ["granite"]], settings)
+        assert opinion.argmax(dim=1).tolist() == kinds
 
 
 def test_one_label_no_description_and_a_type_without_examples():

@@ -1,12 +1,14 @@
-"""Adapting: place the prototypes by the labelled words, then fine-tune."""
+"""Adapting: place the prototypes, learn from the labels, then learn from the other texts too."""
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from spanseed.engine.checkpoint import EncoderSource, read_manifest
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods.tfp.anchors import read_anchors
+from spanseed.engine.methods.tfp.guessing import guess_labels
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.methods.tfp.placing import place_prototypes
 from spanseed.engine.methods.tfp.settings import Settings
@@ -35,22 +37,48 @@ def adapt(
             weights.restore(network, options.start_from, encoder_only=True)
         network.to(device)
         network.anchors = read_anchors(encoder, task.types)
+        tagger = TfpTagger(network, tuple(task.types), _join_odds(task.examples))
+
         sample = covering_sample(task.examples, settings.max_fit_words, rng)
         place_prototypes(network, sample, task.types, on_progress)
-        words = sum(len(example.words) for example in task.examples)
-        steps = round(settings.epochs * words / settings.batch_words)
-        steps = min(settings.max_steps, max(settings.min_steps, steps))
+        steps = round(settings.epochs * _size(task.examples) / settings.batch_words)
         fine_tune(
             network,
             task.examples,
             task.types,
-            steps=steps,
+            steps=min(settings.max_steps, max(settings.min_steps, steps)),
             balance=settings.balance,
             rng=rng,
+            stage="Learning from your labels",
             on_progress=on_progress,
         )
+        _learn_from_unlabelled(tagger, replace(task, examples=sample), rng, on_progress)
     weights.round_encoder(network)
-    return TfpTagger(network, tuple(task.types), _join_odds(task.examples))
+    return tagger
+
+
+def _learn_from_unlabelled(
+    tagger: TfpTagger, task: Task, rng: random.Random, on_progress: OnProgress
+) -> None:
+    settings = tagger.network.settings
+    unmarked = [Example(tuple(words)) for words in task.unlabelled]
+    pool = covering_sample(unmarked, settings.unlabelled_words, rng)
+    if _size(pool) < max(settings.min_unlabelled_words, _size(task.examples)):
+        return
+    guessed = guess_labels(tagger, task, [example.words for example in pool], on_progress)
+    if not guessed:
+        return
+    repeats = max(1, round(settings.labelled_ratio * _size(pool) / _size(task.examples)))
+    fine_tune(
+        tagger.network,
+        [*task.examples] * repeats + guessed,
+        task.types,
+        steps=min(settings.guessed_steps, 2 * _size(pool) // settings.batch_words),
+        balance=settings.guessed_balance,
+        rng=rng,
+        stage="Learning from your other texts",
+        on_progress=on_progress,
+    )
 
 
 def _encoder_source(options: AdaptOptions) -> EncoderSource:
@@ -62,6 +90,10 @@ def _encoder_source(options: AdaptOptions) -> EncoderSource:
             f"{options.start_from} was made with {source.name}; leave the encoder unset to use it."
         )
     return source
+
+
+def _size(examples: Sequence[Example]) -> int:
+    return sum(len(example.words) for example in examples)
 
 
 def _join_odds(examples: Sequence[Example]) -> float:

@@ -24,6 +24,7 @@ def fine_tune(
     steps: int,
     balance: float,
     rng: random.Random,
+    stage: str,
     on_progress: OnProgress,
 ) -> None:
     settings, device = network.settings, network.anchors.device
@@ -48,5 +49,10 @@ def fine_tune(
         )
 
     train(
-        network, loss_at, steps=steps, learning_rate=settings.learning_rate, on_progress=on_progress
+        network,
+        loss_at,
+        steps=steps,
+        learning_rate=settings.learning_rate,
+        stage=stage,
+        on_progress=on_progress,
     )
