@@ -81,13 +81,13 @@ def confirmed_since(db: Database, revision_id: int) -> int:
     )
 
 
-def confirmed_before_newest_type(db: Database) -> int:
-    return int(
-        db.execute(
-            "SELECT count(*) FROM sentences WHERE status = 'confirmed' "
-            "AND revision_id <= (SELECT max(added_after) FROM types WHERE counts_as = id)"
-        ).fetchone()[0]
+def unchecked_by_type(db: Database) -> dict[str, int]:
+    """For each type that came late, by name, how many sentences were confirmed without it."""
+    rows = db.execute(
+        "SELECT t.name, count(*) FROM types t JOIN sentences s ON s.revision_id <= t.added_after "
+        "WHERE t.counts_as = t.id AND t.added_after > 0 AND s.status = 'confirmed' GROUP BY t.id"
     )
+    return dict(rows.fetchall())
 
 
 def last_worked_on(db: Database) -> int:

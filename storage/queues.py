@@ -20,6 +20,7 @@ class Queue:
     suggestions: bool = False  # show them, and leave out the sentences that still wait for theirs
     type_ids: Sequence[int] = ()  # sentences with any of these; none means all sentences
     confidence: Sequence[float] = (0.0, 1.0)
+    before_newest_type: bool = False  # only those last decided before it was added
 
 
 # The plus sign keeps SQLite walking by id: by the status index it would sort the whole project.
@@ -32,6 +33,7 @@ AND (:types = '[]' OR EXISTS (
     WHERE sentence_id = s.id AND type_id IN (SELECT value FROM json_each(:types))
     UNION ALL SELECT 1 FROM current_suggestions
     WHERE sentence_id = s.id AND type_id IN (SELECT value FROM json_each(:types))))
+AND (NOT :early OR s.revision_id <= (SELECT max(added_after) FROM types WHERE counts_as = id))
 AND s.id NOT IN (SELECT value FROM json_each(:held))
 """
 
@@ -61,6 +63,7 @@ def _parameters(queue: Queue, held: Sequence[int]) -> dict[str, Any]:
         "statuses": json.dumps(queue.statuses),
         "suggestions": queue.suggestions,
         "types": json.dumps(queue.type_ids),
+        "early": queue.before_newest_type,
         "low": low,
         "high": high,
         "held": json.dumps(held),

@@ -57,8 +57,9 @@ def _step(name: str, view: _View, project: Project | None) -> None:
         st.switch_page(navigation.page("Projects"))
     with project.reading() as db:
         title, last_page = settings.get(db, "name"), settings.get(db, "page")
-    styled(title, "eyebrow")
-    st.title(name, anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(name, anchor=False, width="content")
+        styled(title, "project")
     if name != last_page:
         # A project on a full or read-only disk can still be read and exported.
         with suppress(SpanseedError), project.writing() as db:

@@ -58,6 +58,7 @@ def to_queue(fields: dict[str, Any]) -> Queue:
         suggestions=bool(fields["suggestions"]),
         type_ids=[int(type_id) for type_id in fields["type_ids"]],
         confidence=[float(bound) for bound in fields["confidence"]],
+        before_newest_type=bool(fields["before_newest_type"]),
     )
 
 

@@ -14,7 +14,7 @@ _AUTHOR = "model-labelled demo data"
 
 def create_demo() -> Project:
     data = files(__package__)
-    project = home.create_project("Demo: drug-safety reports")
+    project = home.create_project(home.free_name("Demo: drug-safety reports"))
     with as_file(data / "types.json") as path, project.writing() as db:
         for entity_type in type_list.read(path):
             types.add(db, entity_type.name, entity_type.description)

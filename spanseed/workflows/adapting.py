@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.protocols import Task
 from spanseed.engine.records import EntityType
-from spanseed.storage import jobs, labels, predictions, runs, sentences, settings, types
+from spanseed.storage import jobs, labels, predictions, runs, sentences, types
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Database, Project
 from spanseed.storage.runs import Lesson, RunOptions, TaughtType
@@ -72,7 +72,6 @@ def start(project: Project, options: RunOptions) -> None:
                 raise SpanseedError("The model is already being adapted.")
             jobs.end(db, job.id, State.CANCELLED)
         jobs.add(db, Kind.ADAPT, runs.add(db, options, lesson))
-        settings.put(db, "encoder", options.encoder)
     supervising.start_worker(project)
 
 

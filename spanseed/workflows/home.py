@@ -4,13 +4,14 @@ import getpass
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import regex
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.storage import settings
+from spanseed.storage import settings, texts, types
 from spanseed.storage.project import DATABASE, Project
 from spanseed.workflows import supervising
 
@@ -42,6 +43,15 @@ def open_project(key: str) -> Project:
     return Project.open(home_folder() / key)
 
 
+def empty_project(name: str) -> Project | None:
+    """A project of this name with nothing in it yet, as the first half of a double click leaves."""
+    project = _named(_tidied(name))
+    if project is None:
+        return None
+    with project.reading() as db:
+        return None if types.all_types(db) or texts.all_sources(db) else project
+
+
 def create_project(name: str) -> Project:
     name = _checked_name(name)
     # The prefix keeps clear of the names that Windows reserves, such as "con" and "aux".
@@ -53,8 +63,9 @@ def create_project(name: str) -> Project:
 
 def rename_project(project: Project, name: str) -> None:
     """The folder keeps its name, so that links, scripts and a running worker are unaffected."""
+    name = _checked_name(name, project)
     with project.writing() as db:
-        settings.put(db, "name", _checked_name(name))
+        settings.put(db, "name", name)
 
 
 def delete_project(project: Project) -> None:
@@ -64,8 +75,27 @@ def delete_project(project: Project) -> None:
         shutil.move(project.folder, bin_folder)
 
 
-def _checked_name(name: str) -> str:
-    name = " ".join(name.split())
+def free_name(name: str) -> str:
+    names = (name if n == 1 else f"{name} ({n})" for n in count(1))
+    return next(name for name in names if not _named(name))
+
+
+def _named(name: str) -> Project | None:
+    for key in project_keys():
+        with suppress(SpanseedError), (project := open_project(key)).reading() as db:
+            if settings.get(db, "name").casefold() == name.casefold():
+                return project
+    return None
+
+
+def _tidied(name: str) -> str:
+    return " ".join(name.split())
+
+
+def _checked_name(name: str, owner: Project | None = None) -> str:
+    name = _tidied(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise SpanseedError(f"A project needs a name, of at most {MAX_NAME_LENGTH} characters.")
+    if _named(name) not in (None, owner):
+        raise SpanseedError(f"There is already a project called “{name}”.")
     return name

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spanseed.engine.records import Status
-from tests.helpers import add_file, add_types, exported, rows, stored
+from tests.helpers import add_file, add_types, decide, exported, rows, stored
 
 RIGHT, LEFT = "ArrowRight", "ArrowLeft"
 
@@ -61,6 +61,31 @@ def test_a_held_key_decides_one_sentence(app, project):
     for _ in range(3):
         app.page.keyboard.down("Enter")
     assert app.sentence() == "Slept well."
+
+
+def test_slips_are_caught(app, project):
+    app.open("label", project)
+    app.press("1")
+    app.sees("Select some words first")
+    app.word("pain").dblclick()
+    app.press("Enter")
+    app.sees("no type yet")
+    app.press("2")
+    app.page.get_by_role("button", name="Accept").dblclick()
+    assert app.sentence() == "Slept well."
+
+
+def test_a_late_type_leads_back_to_the_sentences_not_checked_for_it(app, project):
+    decide(project, 1)
+    decide(project, 2)
+    add_types(project, "Dose")
+    decide(project, 1)
+    app.open("export", project)
+    app.sees("You confirmed 1 sentence before you added Dose")
+    app.click("Check them")
+    expect(app.page.locator(".sentence")).to_have_text("Slept well.")
+    app.press("Enter")
+    app.sees("No more sentences here")
 
 
 def test_a_reload_resumes_with_unconfirmed_work_and_can_go_back(app, project):

@@ -38,6 +38,14 @@ def test_the_demo_can_be_resumed_renamed_and_deleted(app):
     assert home.project_keys() == []
 
 
+def test_a_double_click_makes_one_project(app, project):
+    app.open()
+    app.page.get_by_role("textbox", name="Project name").fill("Fossils")
+    app.page.get_by_role("button", name="Create project").dblclick(delay=60)
+    expect(app.page.locator(".ss-project")).to_have_text("Fossils")
+    assert sorted(home.project_keys()) == ["fossils", "trial"]
+
+
 def test_an_ambiguous_name_offers_a_choice(app, description):
     app.type_in("Name", "Mercury")
     app.page.get_by_text("Mercury (element)").click()

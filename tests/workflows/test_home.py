@@ -2,6 +2,7 @@ import pytest
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.workflows import home
+from tests.helpers import add_types
 
 
 @pytest.mark.parametrize(
@@ -14,7 +15,7 @@ from spanseed.workflows import home
     ],
 )
 def test_any_name_gives_a_safe_folder_of_its_own(name, folder):
-    made = [home.create_project(name).folder for _ in range(2)]
+    made = [home.create_project(name + mark).folder for mark in ("", "!")]
     assert made == [home.home_folder() / folder, home.home_folder() / f"{folder}-2"]
 
 
@@ -26,3 +27,13 @@ def test_a_key_cannot_leave_the_home_folder(project):
 def test_deleting_leaves_nothing(project):
     home.delete_project(project)
     assert list(home.home_folder().iterdir()) == []
+
+
+def test_names_are_unique_but_an_empty_project_can_be_made_twice(project):
+    assert home.empty_project(" trial ") == project
+    add_types(project, "Drug")
+    assert home.empty_project("Trial") is None
+    with pytest.raises(SpanseedError, match="already a project"):
+        home.create_project("TRIAL")
+    home.rename_project(project, "TRIAL")
+    assert home.free_name("Trial") == "Trial (2)"

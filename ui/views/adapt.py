@@ -40,9 +40,14 @@ def show(project: Project) -> None:
         unread = predictions.count_waiting(db, current.id) if current else 0
 
     has_examples = _examples(project)
-    later_types_notice(project, "The model will not take them to be free of it.")
+    later_types_notice(project, "Until you check them, they teach only your other types.")
+    if job and job.kind is Kind.ADAPT and job.state is State.CANCELLED:
+        st.caption("The last run was cancelled. Nothing has changed.")
     if changes and not is_adapting:
         st.info(_describe(changes), icon=":material/update:")
+    elif current and not is_adapting:
+        taught = counted(current.lesson.sentences, "sentence")
+        st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
     due = changes is None or changes.worth_a_run
     actions, status = st.container(horizontal=True), st.container()
     options = _advanced(project)
@@ -66,8 +71,8 @@ def show(project: Project) -> None:
         job_status(project, job, with_curve=True)
         if not history:
             st.caption(
-                "This takes a minute or two, on a GPU if there is one. "
-                "The first time, it also downloads a language model."
+                "This takes a few minutes, or less on a GPU. The first time, it also downloads a "
+                "language model. If your texts are not in English, choose another under Advanced."
             )
     if history:
         _history(history, made_by, current)
@@ -100,7 +105,7 @@ def _describe(changes: adapting.Changes) -> str:
     ]
     if changes.sentences:
         parts.insert(0, f"{counted(changes.sentences, 'sentence')} confirmed, changed or removed")
-    return f"Since the last run: {'; '.join(parts)}. Adapt again to learn from that."
+    return f"Since the last run: {'; '.join(parts)}."
 
 
 def _advanced(project: Project) -> RunOptions:
@@ -112,17 +117,23 @@ def _advanced(project: Project) -> RunOptions:
             _ENCODERS,
             list(_ENCODERS).index(usual if usual in _ENCODERS else ""),
             format_func=_ENCODERS.__getitem__,
+            key=f"encoder-{project.folder.name}",
         )
         if not encoder:
             encoder = st.text_input(
                 "Hugging Face name or folder",
                 usual,
+                key=f"other-encoder-{project.folder.name}",
                 help="Any model of BERT’s or RoBERTa’s kind. A folder needs no internet.",
             )
         left, right = st.columns(2)
         device = left.selectbox("Device", DEVICES, help="auto takes a GPU if there is one.")
         seed = right.number_input("Seed", 0, MAX_SEED, help="The same seed gives the same model.")
-    return RunOptions(encoder=encoder.strip() or DEFAULT_ENCODER, seed=seed, device=device)
+    encoder = encoder.strip() or DEFAULT_ENCODER
+    if encoder != usual:
+        with project.writing() as db:
+            settings.put(db, "encoder", encoder)
+    return RunOptions(encoder=encoder, seed=seed, device=device)
 
 
 def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -> None:

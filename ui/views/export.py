@@ -14,7 +14,7 @@ from spanseed.ui.widgets.text import chips, counted
 from spanseed.workflows import exporting
 
 _FORMATS = {
-    ".conll": ("CoNLL", "A word and its IOB2 tag on each line. Most training tools read it."),
+    ".conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),
     ".jsonl": (
         "JSONL",
         "Your exact text with the position of each entity, and your other columns.",
@@ -29,7 +29,7 @@ def show(project: Project) -> None:
     st.write(
         "Download your labels. Only the sentences you confirmed go in, unless you ask for more."
     )
-    later_types_notice(project, "It may be missing from them in the file.")
+    later_types_notice(project, "Any such entities in them are unmarked in the file.")
     choices, preview = st.columns(2, gap="large")
     with choices:
         suffix = st.radio(
@@ -40,22 +40,19 @@ def show(project: Project) -> None:
         )
         with_predictions = st.toggle("Include suggestions that nobody has reviewed")
         totals = exporting.totals(project, with_predictions=with_predictions)
-        with st.container(horizontal=True):
-            st.metric("Confirmed sentences", f"{totals.confirmed:,}")
-            st.metric("Unreviewed sentences", f"{totals.unreviewed:,}")
         if not totals.confirmed + totals.unreviewed:
             st.info("There is nothing to export yet. Accept a few sentences first.")
             next_step("Label", "Label sentences")
             return
         with project.reading() as db:
             stored = types.all_types(db)
+        unreviewed = f" and {totals.unreviewed:,} unreviewed" if totals.unreviewed else ""
+        st.write(
+            f"**The file will hold {counted(totals.confirmed, 'confirmed sentence')}{unreviewed}.**"
+        )
         chips(
             (entity_type, counted(totals.labels[entity_type.id], "label")) for entity_type in stored
         )
-        if totals.unreviewed:
-            st.warning(
-                "Unreviewed suggestions hold mistakes, and CoNLL cannot mark which they are."
-            )
 
         def contents(limit: int | None = None) -> str:
             stream = io.StringIO()
@@ -71,6 +68,9 @@ def show(project: Project) -> None:
             type="primary",
             icon=":material/download:",
         )
+        if totals.unreviewed:
+            marked = "The file marks them." if suffix == ".jsonl" else "CoNLL cannot mark them."
+            st.warning(f"Unreviewed suggestions hold mistakes. {marked}")
     with preview:
         st.caption("How the file begins")
         beginning = contents(_PREVIEW_DOCUMENTS)[:_PREVIEW_CHARACTERS]

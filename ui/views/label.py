@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from spanseed.engine.records import Status
 from spanseed.storage import runs
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
 from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.widgets.later_types import later_types
 from spanseed.ui.widgets.span_editor import span_editor, status_filter
 from spanseed.workflows.labelling import EXAMPLES_WANTED
 
@@ -15,16 +17,23 @@ def show(project: Project) -> None:
         return
     with project.reading() as db:
         has_model = runs.current(db) is not None
-    guidance, choice = st.columns([5, 3], vertical_alignment="center")
-    guidance.write(
-        "Mark **every** entity in the sentence, then accept it. "
-        f"About {EXAMPLES_WANTED} examples of each type are enough to start."
-    )
-    with choice.container(horizontal_alignment="right"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "Mark **every** entity, then accept. "
+            + (
+                "This page shows no suggestions; Review does."
+                if has_model
+                else f"About {EXAMPLES_WANTED} examples of each type are enough to start."
+            ),
+            width="stretch",
+        )
         statuses = status_filter("collapsed")
+    rechecking = False
+    if Status.CONFIRMED in statuses and (unchecked := later_types(project)):
+        rechecking = st.toggle(f"Only those not yet checked for {unchecked[1]}", value=True)
     span_editor(
         project,
-        Queue(statuses=statuses),
+        Queue(statuses=statuses, before_newest_type=rechecking),
         when_empty="No more sentences here. Go back with ↑, or go on to the next step.",
         advice="" if has_model else "Every type has enough examples. You can adapt the model now.",
     )

@@ -17,9 +17,11 @@ def show() -> None:
         "Say what you want to find in your texts, mark a few examples, "
         "and let a model suggest the rest. Your texts stay on this computer."
     )
-    for key in keys:
-        with st.container(border=True, key=f"project-{key}"), showing_errors():
-            _card(home.open_project(key))
+    # In a container of its own, a new card moves no other element from its place in the script.
+    with st.container():
+        for key in keys:
+            with st.container(border=True, key=f"project-{key}"), showing_errors():
+                _card(home.open_project(key))
 
     new, demo = st.columns(2, border=True)
     with new:
@@ -28,7 +30,7 @@ def show() -> None:
             name = st.text_input("Project name", max_chars=home.MAX_NAME_LENGTH)
             if st.form_submit_button("Create project", type="primary"):
                 with showing_errors():
-                    navigation.enter(home.create_project(name))
+                    navigation.enter(home.empty_project(name) or home.create_project(name))
     with demo:
         st.subheader("Or look around first", anchor=False)
         st.write(

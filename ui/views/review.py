@@ -26,13 +26,16 @@ def show(project: Project) -> None:
         return
 
     st.write("Accept or correct each sentence. All that you accept teaches the next model.")
-    status, kinds, sureness = st.columns([4, 4, 3], gap="medium")
-    with status:
+    with st.container(horizontal=True, gap="medium"):
         statuses = status_filter("visible")
-    type_ids = kinds.multiselect(
-        "With type", names, format_func=names.__getitem__, placeholder="All sentences"
-    )
-    low, high = sureness.slider("Model’s confidence", 0, 100, (0, 100), step=5, format="%d%%")
+        type_ids = st.multiselect(
+            "With type",
+            names,
+            format_func=names.__getitem__,
+            placeholder="All sentences",
+            width=300,
+        )
+        low, high = st.slider("Model’s confidence", 0, 100, (0, 100), 5, "%d%%", width=260)
     queue = Queue(
         statuses=statuses, suggestions=True, type_ids=type_ids, confidence=(low / 100, high / 100)
     )

@@ -37,12 +37,18 @@ def show(project: Project) -> None:
     given = {file.file_id: Upload(file.name, file.getvalue()) for file in files}
     if pasted.strip():
         given[f"{key}-paste"] = Upload("Pasted text.txt", pasted.encode(errors="replace"))
+    action = st.container(horizontal=True, vertical_alignment="center")
     ready = [upload_preview(upload, upload_id, stored) for upload_id, upload in given.items()]
     uploads = [upload for upload in ready if upload]
     if given:
-        if len(uploads) < len(given):
-            st.caption("Put right or remove the files with a problem, then add the rest.")
-        if st.button("Add to project", type="primary", disabled=len(uploads) < len(given)):
+        faulty = len(uploads) < len(given)
+        pressed = action.button("Add to project", type="primary", disabled=faulty)
+        action.caption(
+            "Remove or put right the files with a problem."
+            if faulty
+            else "Nothing is stored until you press this. Check the preview below."
+        )
+        if pressed:
             with showing_errors():
                 _add(project, uploads)
 

@@ -28,11 +28,11 @@ def name_and_description(
     """Draw the fields, which start from the given values, and return their present ones."""
     with project.reading() as db:
         usual = settings.get(db, "language", "en")
-    memory: _Memory = st.session_state.setdefault(
-        f"{key}-memory", _Memory((name, usual) if description else None, url)
-    )
     box = f"{key}-description"
-    st.session_state.setdefault(box, description)
+    if box not in st.session_state:  # Streamlit forgets a widget whose page was left
+        st.session_state[box] = description
+        st.session_state[f"{key}-memory"] = _Memory((name, usual) if description else None, url)
+    memory: _Memory = st.session_state[f"{key}-memory"]
 
     left, right = st.columns([3, 1])
     name = left.text_input(

@@ -16,14 +16,19 @@ from spanseed.ui.routes import SCRIPTS
 from spanseed.workflows.home import author
 from spanseed.workflows.labelling import EXAMPLES_WANTED
 
+STATUS_KEY = "wanted-status"
 _STATUSES = {"To do": TO_DO, "Skipped": (Status.SKIPPED,), "Confirmed": (Status.CONFIRMED,)}
 
 
 def status_filter(label: Literal["visible", "collapsed"]) -> tuple[Status, ...]:
+    # Set by another page that leads here; the control itself starts from "To do" on each visit.
+    if wanted := st.session_state.pop(STATUS_KEY, None):
+        st.session_state[f"status-{label}"] = wanted
+    st.session_state.setdefault(f"status-{label}", "To do")
     shown = st.segmented_control(
-        "Show", _STATUSES, default="To do", required=True, label_visibility=label
+        "Show", _STATUSES, key=f"status-{label}", required=True, label_visibility=label
     )
-    return _STATUSES[shown]
+    return _STATUSES[shown or "To do"]
 
 
 def span_editor(project: Project, queue: Queue, *, when_empty: str, advice: str = "") -> None:

@@ -18,6 +18,7 @@ export function mount(parent, data) {
 
 class Editor {
   #drag = null;
+  #byKeyboard = false;
 
   constructor(root, line) {
     Object.assign(this, { root, line, view: new View(root) });
@@ -28,6 +29,7 @@ class Editor {
     };
     on(line, "change", () => {});
     on(window, "keydown", (event) => this.#onKey(event), true);
+    on(window, "pointerdown", () => (this.#byKeyboard = false), true);
     on(root, "click", (event) => this.#onClick(event));
     on(root, "pointerdown", (event) => this.#onPress(event));
     on(window, "pointermove", (event) => this.#onMove(event));
@@ -56,7 +58,7 @@ class Editor {
       this.session = new Session(deck, this.line);
       deck.refresh();
       // After a click on a filter, Enter would press it again. A keyboard user stays where she is.
-      if (first || !document.activeElement?.matches(":focus-visible")) this.#focus();
+      if (first || !this.#byKeyboard) this.#focus();
     }
     this.#draw();
   }
@@ -70,6 +72,7 @@ class Editor {
   }
 
   #onKey(event) {
+    this.#byKeyboard = true;
     const target = event.composedPath()[0];
     const inside = this.root.contains(target);
     const control = target.closest?.("input, textarea, button, a, summary, [role=slider], [role=dialog]");
@@ -107,19 +110,24 @@ class Editor {
   #do(name, argument) {
     const { session } = this;
     const needs = { label: "range", remove: "range", accept: "card", skip: "card" }[name];
-    if (!needs || session[needs]) session[name](argument);
+    if (needs === "range" && !session.range) this.view.warn("Select some words first.");
+    else if (name === "accept" && session.untyped && !this.view.warned) {
+      this.view.warn("The selected words have no type yet. Pick one, or accept again without them.");
+    } else if (!needs || session[needs]) session[name](argument);
   }
 
   #onClick(event) {
     const button = event.target.closest("button");
     if (!button) return false;
+    this.#focus();
+    // The second half of a double click would decide a sentence that nobody has read.
+    if (event.detail > 1 && button.matches(".accept, .skip")) return false;
     if (button.matches(".remove")) {
       this.session.selectAt(Number(button.closest("mark").dataset.start));
       this.#do("remove");
       this.session.selection = null;
     } else if (button.matches(".type")) this.#do("label", Number(button.dataset.type));
     else this.#do(button.dataset.action);
-    this.#focus();
   }
 
   #onPress(event) {

@@ -27,6 +27,11 @@ export class Session {
     return range && this.card.spans.find((s) => s.start === range.start && s.end === range.end);
   }
 
+  /** Whether words were picked out on purpose, rather than just stepped onto, but not labelled. */
+  get untyped() {
+    return Boolean(this.selection && !this.selection.resting && !this.selectedSpan);
+  }
+
   get canUndo() {
     return this.#history.length > 0;
   }
@@ -44,6 +49,7 @@ export class Session {
   step(direction) {
     const { start, end } = this.range ?? { start: this.card.words.length, end: 0 };
     this.selectAt(this.#within(direction > 0 ? end : start - 1));
+    this.selection.resting = true;
   }
 
   /** Move one edge of the selected span, or of a plain selection, by a word. */
@@ -53,7 +59,7 @@ export class Session {
     const word = this.#within((edge === "start" ? start : end - 1) + direction);
     if (this.selectedSpan) this.moveEdge(this.selectedSpan, edge, word);
     else if (edge === "start") this.select(Math.min(word, end - 1), end - 1);
-    else this.selection.head = this.#within(this.selection.head + direction);
+    else this.select(this.selection.anchor, this.#within(this.selection.head + direction));
   }
 
   /** An edge stops at the span's other edge, and at the person's own labels. */
@@ -76,6 +82,7 @@ export class Session {
   remove() {
     const spans = this.#outsideSelection();
     if (spans.length < this.card.spans.length) this.#edit(spans);
+    this.selection.resting = true;
   }
 
   accept() {

@@ -4,6 +4,7 @@ const STATUS_NAMES = { draft: "Not confirmed yet", skipped: "Skipped", confirmed
 
 export class View {
   #drawn = {};
+  #warning = null;
 
   constructor(root) {
     this.root = root;
@@ -13,13 +14,25 @@ export class View {
     return this.root.querySelector(`.${name}`);
   }
 
+  /** Shown in place of the hint until the sentence or the selection changes. */
+  warn(text) {
+    this.#warning = text;
+  }
+
+  get warned() {
+    return this.#warning != null;
+  }
+
   draw(session, options) {
     const { card, deck, line } = session;
     if (options !== this.#drawn.options) this.#drawTypes(options.types);
     if (card !== this.#drawn.card || card?.spans !== this.#drawn.spans) {
       this.#drawCard(card, options.types);
     }
-    this.#drawn = { options, card, spans: card?.spans };
+    const { selection } = session;
+    const { card: lastCard, spans, selection: lastSelection } = this.#drawn;
+    if (card !== lastCard || card?.spans !== spans || selection !== lastSelection) this.#warning = null;
+    this.#drawn = { options, card, spans: card?.spans, selection };
     this.#drawSelection(session);
     this.#drawCounts(line.counts, options);
     this.#drawSaving(line);
@@ -54,7 +67,7 @@ export class View {
     }
     let parent = sentence;
     card?.words.forEach((text, number) => {
-      if (number && card.offsets[number - 1][1] < card.offsets[number][0]) parent.append(" ");
+      if (number) parent.append(gapBefore(card, number));
       const word = element("span", "word", text);
       word.dataset.word = number;
       const span = card.spans.find((s) => s.start <= number && number < s.end);
@@ -84,14 +97,15 @@ export class View {
       mark.classList.toggle("selected", Number(mark.dataset.start) === selectedSpan?.start);
     }
     this.root.classList.toggle("choosing", Boolean(range && !selectedSpan));
-    const words = range && `“${card.words.slice(range.start, range.end).join(" ")}”`;
+    const words = range && `“${textOf(card, range)}”`;
     let hint = "Drag across words or double-click one, then pick its type. Or use ← and →.";
     if (card?.spans.some((span) => span.score != null)) {
       hint = "Dashed boxes are suggestions. Correct any that are wrong or missing, then accept.";
     }
     if (range) hint = `Pick a type for ${words}: click it above, or press its key.`;
     if (selectedSpan) hint = `${words}: drag an edge, pick another type, or press Delete.`;
-    setText(this.part("hint"), card ? hint : "");
+    setText(this.part("hint"), card ? (this.#warning ?? hint) : "");
+    this.part("hint").classList.toggle("trouble", this.warned);
   }
 
   #drawCounts(counts, { types, examplesWanted, advice }) {
@@ -116,6 +130,15 @@ export class View {
     this.part("saving").textContent = text;
     this.part("saving").classList.toggle("trouble", Boolean(problem || refused));
   }
+}
+
+function gapBefore({ offsets }, number) {
+  return offsets[number - 1][1] < offsets[number][0] ? " " : "";
+}
+
+function textOf(card, { start, end }) {
+  const words = card.words.slice(start, end);
+  return words.map((word, n) => (n ? gapBefore(card, start + n) : "") + word).join("");
 }
 
 function about(card, me) {
