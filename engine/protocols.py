@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Protocol
 
@@ -34,6 +36,17 @@ OnProgress = Callable[[Progress], None]
 
 def ignore_progress(progress: Progress) -> None:
     pass
+
+
+def one_scale(on_progress: OnProgress, lengths: Sequence[int]) -> list[OnProgress]:
+    """A callback for each of several stages, so that one bar, and its time left, spans them all."""
+
+    def report(start: int, length: int, progress: Progress) -> None:
+        done = start + length * progress.done // max(1, progress.total)
+        on_progress(replace(progress, done=done, total=sum(lengths)))
+
+    starts = accumulate(lengths, initial=0)
+    return [partial(report, start, length) for start, length in zip(starts, lengths, strict=False)]
 
 
 @dataclass(frozen=True)

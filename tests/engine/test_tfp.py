@@ -155,9 +155,11 @@ def test_a_type_that_nobody_looked_for_is_not_unlearned():
 
 def test_unlabelled_text_is_guessed_and_learned_from():
     pool = [SENTENCE, ["He", "was", "given", "heparin", "on", "Friday", "."]] * 40
-    stages = []
-    tagger = adapt(replace(TASK, unlabelled=pool), on_progress=lambda p: stages.append(p.stage))
-    assert stages[-1] == "Learning from your other texts"
+    steps = []
+    tagger = adapt(replace(TASK, unlabelled=pool), on_progress=steps.append)
+    assert (steps[-1].stage, steps[-1].done) == ("Learning from your other texts", steps[-1].total)
+    shares = [step.done for step in steps if step.total == steps[-1].total]
+    assert shares == sorted(shares)
     assert found(tagger, SENTENCE) == FOUND
     guessed = guess_labels(tagger, TASK, [*pool[:2], ["He", "took", "zinc"]], ignore_progress)
     labels = sorted(mention.label for example in guessed for mention in example.mentions)

@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from spanseed.engine.checkpoint import EncoderSource, read_manifest
 from spanseed.engine.errors import SpanseedError
@@ -18,11 +19,19 @@ from spanseed.engine.neural import weights
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.training import seeded
-from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress, Task
+from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress, Task, one_scale
 from spanseed.engine.records import Example
 from spanseed.engine.sampling import covering_sample
 
 _DEFAULTS = Settings()
+
+
+class _Plan(NamedTuple):
+    """The length of each stage, in training steps."""
+
+    labelled: int
+    guessing: int
+    guessed: int
 
 
 def adapt(
@@ -30,6 +39,11 @@ def adapt(
 ) -> TfpTagger:
     device = pick_device(options.device)
     rng = random.Random(options.seed)
+    sample = covering_sample(task.examples, settings.max_fit_words, rng)
+    pool = _unlabelled_pool(task, settings, rng)
+    plan = _plan(task.examples, pool, settings)
+    on_labelled, on_guessing, on_guessed = one_scale(on_progress, plan)
+
     with seeded(options.seed):
         encoder = Encoder.load(_encoder_source(options), on_progress)
         network = Network(encoder, len(task.types), settings)
@@ -38,46 +52,45 @@ def adapt(
         network.to(device)
         network.anchors = read_anchors(encoder, task.types)
         tagger = TfpTagger(network, tuple(task.types), _join_odds(task.examples))
+        tune = partial(fine_tune, network, types=task.types, rng=rng)
 
-        sample = covering_sample(task.examples, settings.max_fit_words, rng)
         place_prototypes(network, sample, task.types, on_progress)
-        steps = round(settings.epochs * _size(task.examples) / settings.batch_words)
-        fine_tune(
-            network,
+        tune(
             task.examples,
-            task.types,
-            steps=min(settings.max_steps, max(settings.min_steps, steps)),
+            steps=plan.labelled,
+            learning_rate=settings.learning_rate,
             balance=settings.balance,
-            rng=rng,
             stage="Learning from your labels",
-            on_progress=on_progress,
+            on_progress=on_labelled,
         )
-        _learn_from_unlabelled(tagger, replace(task, examples=sample), rng, on_progress)
+        if guessed := guess_labels(tagger, task, [e.words for e in pool], on_guessing):
+            repeats = max(1, round(settings.labelled_ratio * _size(pool) / _size(task.examples)))
+            tune(
+                [*task.examples] * repeats + guessed,
+                steps=plan.guessed,
+                learning_rate=settings.guessed_learning_rate,
+                balance=settings.guessed_balance,
+                stage="Learning from your other texts",
+                on_progress=on_guessed,
+            )
     weights.round_encoder(network)
     return tagger
 
 
-def _learn_from_unlabelled(
-    tagger: TfpTagger, task: Task, rng: random.Random, on_progress: OnProgress
-) -> None:
-    settings = tagger.network.settings
+def _unlabelled_pool(task: Task, settings: Settings, rng: random.Random) -> list[Example]:
+    """Empty where there is too little, beside the labelled text, to be worth the time."""
     unmarked = [Example(tuple(words)) for words in task.unlabelled]
     pool = covering_sample(unmarked, settings.unlabelled_words, rng)
-    if _size(pool) < max(settings.min_unlabelled_words, _size(task.examples)):
-        return
-    guessed = guess_labels(tagger, task, [example.words for example in pool], on_progress)
-    if not guessed:
-        return
-    repeats = max(1, round(settings.labelled_ratio * _size(pool) / _size(task.examples)))
-    fine_tune(
-        tagger.network,
-        [*task.examples] * repeats + guessed,
-        task.types,
-        steps=min(settings.guessed_steps, 2 * _size(pool) // settings.batch_words),
-        balance=settings.guessed_balance,
-        rng=rng,
-        stage="Learning from your other texts",
-        on_progress=on_progress,
+    return pool if _size(pool) >= max(settings.min_unlabelled_words, _size(task.examples)) else []
+
+
+def _plan(labelled: Sequence[Example], pool: Sequence[Example], settings: Settings) -> _Plan:
+    steps = round(settings.epochs * _size(labelled) / settings.batch_words)
+    pool_batches = _size(pool) // settings.batch_words
+    return _Plan(
+        labelled=min(settings.max_steps, max(settings.min_steps, steps)),
+        guessing=pool_batches // 3,  # reading takes about a third of the time that learning does
+        guessed=min(settings.guessed_steps, 2 * pool_batches),
     )
 
 

@@ -36,7 +36,7 @@ def guess_labels(
     if not found:
         return []
 
-    on_progress(Progress("Comparing what it found with your descriptions"))
+    on_progress(Progress("Comparing what it found with your descriptions", 1, 1))
     names = [sentences[n][m.start : m.end] for n, m in found]
     in_context = np.stack([scores[n][m.start : m.end, 1:-1].mean(axis=0) for n, m in found])
     alone = second_opinion(tagger.network.encoder.original(), task, names, settings)

@@ -15,7 +15,7 @@ class Settings:
 
     # Fine-tuning
     trained_share: float = 0.75  # of the encoder's layers, from the top
-    learning_rate: float = 1e-4
+    learning_rate: float = 6e-5
     batch_words: int = 100
     epochs: float = 4.0
     min_steps: int = 35
@@ -35,6 +35,7 @@ class Settings:
     sure_of_other: float = 0.6
     labelled_ratio: float = 0.25  # labelled words for each guessed one
     guessed_balance: float = 0.5
+    guessed_learning_rate: float = 8e-5
     guessed_steps: int = 70
 
     # Decoding

@@ -22,6 +22,7 @@ def fine_tune(
     types: Sequence[EntityType],
     *,
     steps: int,
+    learning_rate: float,
     balance: float,
     rng: random.Random,
     stage: str,
@@ -52,7 +53,7 @@ def fine_tune(
         network,
         loss_at,
         steps=steps,
-        learning_rate=settings.learning_rate,
+        learning_rate=learning_rate,
         stage=stage,
         on_progress=on_progress,
     )
