@@ -47,6 +47,7 @@ class Contents:
     documents: int = 0
     sentences: int = 0
     labels: Counter[str] = field(default_factory=Counter)
+    guessed: int = 0  # of the labels, those that a model made
     sample: list[tuple[Document, Sentence]] = field(default_factory=list)
     duplicate_of: str | None = None
 
@@ -54,6 +55,7 @@ class Contents:
         self.documents += 1
         self.sentences += len(document.sentences)
         self.labels.update(span.label for span in document.spans)
+        self.guessed += sum(span.score is not None for span in document.spans)
         room = _PREVIEW_SENTENCES - len(self.sample)
         self.sample += [(document, sentence) for sentence in document.sentences[:room]]
 
@@ -84,8 +86,8 @@ def import_uploads(
             if earlier := texts.source_with_digest(db, upload.digest()):
                 results.append(Contents(upload.name, duplicate_of=earlier))
                 continue
-            # A file without a single label is unlabelled text, not proof that it has no entities.
-            complete = upload.label_use == "complete" and bool(contents.labels)
+            # A file in which no person marked anything is no proof that it has no entities.
+            complete = upload.label_use == "complete" and contents.labels.total() > contents.guessed
             _store(db, upload, type_ids, author=author, complete=complete, reserved=reserved)
             results.append(contents)
     return results

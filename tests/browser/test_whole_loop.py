@@ -70,7 +70,7 @@ def test_from_a_new_project_to_a_conll_file(app, wiki):
     app.click("Next: adapt the model")
 
     app.sees("4 examples")
-    page.get_by_text("Advanced").click()
+    page.get_by_text("Advanced", exact=True).click()
     app.choose("Language model", "MiniLM")
     app.choose("Device", "cpu")
     app.click("Adapt the model")

@@ -57,6 +57,11 @@ def test_only_complete_labels_confirm_a_sentence(project, content, use, status):
     assert stored(project, 1).status is status
 
 
+def test_a_models_silence_confirms_nothing(project):
+    add_file(project, "a.jsonl", PREDICTED + '\n{"text": "Took iron.", "spans": []}')
+    assert stored(project, 2).status is Status.UNSEEN
+
+
 def test_one_faulty_file_stops_them_all(project):
     uploads = [
         importing.Upload("a.jsonl", jsonl("[a|A]").encode()),

@@ -38,6 +38,10 @@ def upload_preview(upload: Upload, key: str, types: list[StoredType]) -> Upload 
             name: known[name_key(name)] for name in contents.labels if name_key(name) in known
         }
         highlighted(contents.sample, colours)
+        if contents.guessed:
+            st.caption(
+                f"{counted(contents.guessed, 'label')} came from a model, and will be suggestions."
+            )
         if contents.labels:
             use = st.radio(
                 "The labels in this file", _LABEL_USES, format_func=_LABEL_USES.__getitem__, key=key
