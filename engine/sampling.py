@@ -56,20 +56,22 @@ def varied_examples(
             yield Example((*words, *example.words[position:]), tuple(mentions), example.unchecked)
 
 
-def batches(stream: Iterator[Example], words: int, rng: random.Random) -> Iterator[list[Example]]:
-    """Batches of about `words` words, each of sentences of like length, so little is padding."""
+def batches(
+    stream: Iterator[Example], words: int, overhead: int, rng: random.Random
+) -> Iterator[list[Example]]:
+    """Batches of about `words` words, each sentence counting `overhead` more than it has.
+
+    The sentences in a batch are of like length, so that little is padding.
+    """
+
+    def take(examples: Iterator[Example], room: int) -> list[Example]:
+        taken = []
+        while room > 0 and (example := next(examples, None)):
+            taken.append(example)
+            room -= max(1, len(example.words) + overhead)
+        return taken
+
     while True:
-        drawn = sorted(_take(stream, _SORTED_BATCHES * words), key=lambda e: len(e.words))
-        in_order = iter(drawn)
-        made = list(iter(partial(_take, in_order, words), []))
+        drawn = sorted(take(stream, _SORTED_BATCHES * words), key=lambda e: len(e.words))
+        made = list(iter(partial(take, iter(drawn), words), []))
         yield from rng.sample(made, len(made))
-
-
-def _take(examples: Iterator[Example], words: int) -> list[Example]:
-    taken = []
-    for example in examples:
-        taken.append(example)
-        words -= max(1, len(example.words))
-        if words <= 0:
-            break
-    return taken

@@ -1,7 +1,7 @@
 import random
 from itertools import islice
 
-from spanseed.engine.sampling import covering_sample, varied_examples
+from spanseed.engine.sampling import batches, covering_sample, varied_examples
 from tests.helpers import example
 
 
@@ -19,3 +19,8 @@ def test_mentions_are_swapped_only_within_their_type():
         example("take [zinc|Drug] for [pain|Ill]"),
         example("[folic acid|Drug] helps"),
     }
+
+
+def test_batches_count_each_sentences_overhead():
+    stream = varied_examples([example("a [b|X]")], 0, random.Random(0))
+    assert [len(next(batches(stream, 12, extra, random.Random(0)))) for extra in (0, 4)] == [6, 2]

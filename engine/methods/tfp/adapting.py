@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -51,7 +52,9 @@ def adapt(
             weights.restore(network, options.start_from, encoder_only=True)
         network.to(device)
         network.anchors = read_anchors(encoder, task.types)
-        tagger = TfpTagger(network, tuple(task.types), _join_odds(task.examples))
+        tagger = TfpTagger(
+            network, tuple(task.types), _join_odds(task.examples), settings.mention_cost
+        )
         tune = partial(fine_tune, network, types=task.types, rng=rng)
 
         place_prototypes(network, sample, task.types, on_progress)
@@ -73,6 +76,7 @@ def adapt(
                 stage="Learning from your other texts",
                 on_progress=on_guessed,
             )
+            tagger = replace(tagger, mention_cost=settings.guessed_mention_cost)
     weights.round_encoder(network)
     return tagger
 

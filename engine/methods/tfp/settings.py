@@ -16,7 +16,7 @@ class Settings:
     # Fine-tuning
     trained_share: float = 0.75  # of the encoder's layers, from the top
     learning_rate: float = 6e-5
-    batch_words: int = 100
+    batch_words: int = 115
     epochs: float = 4.0
     min_steps: int = 35
     max_steps: int = 400
@@ -41,4 +41,5 @@ class Settings:
     # Decoding
     link_weight: float = 0.3
     mention_cost: float = 0.6
+    guessed_mention_cost: float = 1.5  # learning from guesses makes a model keener
     switch_cost: float = 1.5

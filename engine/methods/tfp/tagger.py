@@ -25,6 +25,7 @@ class TfpTagger:
     network: Network
     types: tuple[EntityType, ...]
     join_odds: float
+    mention_cost: float
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
         return [self.decode(scores) for scores in self.score_words(sentences)]
@@ -46,7 +47,11 @@ class TfpTagger:
         return stitched
 
     def save(self, folder: Path) -> None:
-        details = {"settings": asdict(self.network.settings), "join_odds": self.join_odds}
+        details = {
+            "settings": asdict(self.network.settings),
+            "join_odds": self.join_odds,
+            "mention_cost": self.mention_cost,
+        }
         manifest = checkpoint.Manifest("tfp", self.types, self.network.encoder.source, details)
         checkpoint.save(folder, manifest, partial(weights.save, self.network))
 
@@ -55,10 +60,10 @@ class TfpTagger:
         settings = self.network.settings
         return Chain(
             [entity_type.name for entity_type in self.types],
-            mention_cost=settings.mention_cost,
+            mention_cost=self.mention_cost,
             switch_cost=settings.switch_cost,
             # With these, a run of one type is cut where the link's odds outweigh the prior odds.
-            touch_cost=settings.link_weight * math.log(self.join_odds) - settings.mention_cost,
+            touch_cost=settings.link_weight * math.log(self.join_odds) - self.mention_cost,
         )
 
 
@@ -67,9 +72,11 @@ def load(folder: Path, device: str, on_progress: OnProgress) -> TfpTagger:
     manifest = checkpoint.read_manifest(folder)
     try:
         settings = Settings(**manifest.details["settings"])
-        join_odds = float(manifest.details["join_odds"])
+        join_odds, mention_cost = (
+            float(manifest.details[k]) for k in ("join_odds", "mention_cost")
+        )
     except (KeyError, TypeError, ValueError) as error:
         raise checkpoint.damaged(folder) from error
     network = Network(Encoder.load(manifest.encoder, on_progress), len(manifest.types), settings)
     weights.restore(network, folder)
-    return TfpTagger(network.to(target), manifest.types, join_odds)
+    return TfpTagger(network.to(target), manifest.types, join_odds, mention_cost)

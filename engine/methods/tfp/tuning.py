@@ -33,7 +33,8 @@ def fine_tune(
     kinds, links = (torch.cat(column).to(device) for column in columns)
     type_weights, link_weights = balancing(kinds, links, len(types), balance)
     varied = varied_examples(examples, settings.swap_chance, rng)
-    stream = batches(varied, settings.batch_words, rng)
+    # With many types and short sentences, the prompts would take most of the time.
+    stream = batches(varied, settings.batch_words, network.prompt_length // 3, rng)
 
     def loss_at(step: int) -> Tensor:
         if step and step % settings.refresh_every == 0:
