@@ -17,7 +17,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _WORD = regex.compile(
     rf"""
-      (?:\p{{Lu}}\.){{2,}}+(?!\p{{L}}) | (?:e\.g|i\.e)\.                # U.S. and e.g.
+      (?:\p{{Lu}}\.){{2,9}}+(?!\p{{L}}) | (?:e\.g|i\.e)\.               # U.S. and e.g.
     | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | (?<=\d)[.,](?=\d) )*+   # dose, 2.5
     | \p{{Regional_Indicator}}{{2}}
     | [^\s\x1c-\x1f] (?: \p{{Grapheme_Extend}} | \p{{M}} | \p{{Emoji_Modifier}}

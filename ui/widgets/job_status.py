@@ -24,7 +24,7 @@ def job_status(project: Project, job: Job | None, *, with_curve: bool) -> None:
 
 
 def loss_curve(losses: list[float]) -> None:
-    st.caption("Loss: how hard the model found each batch. It starts low and jumps about.")
+    st.caption("Loss: how hard the model found each step. Lower is better; some jitter is normal.")
     curve = pd.DataFrame({"Step": range(1, len(losses) + 1), "Loss": losses})
     st.line_chart(curve, x="Step", y="Loss", height=190, color="#22906a")
 
