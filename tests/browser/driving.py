@@ -1,6 +1,11 @@
 """What a person does in the app."""
 
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
+
+from tests.helpers import eventually
 
 _AS_MARKED = """sentence => [...sentence.childNodes].map(node => {
     if (node.nodeName !== "MARK") return node.textContent;
@@ -41,8 +46,14 @@ class App:
         box.blur()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option).click()
+        def chosen():
+            # A list that opens while the page is still moving can close again.
+            self.page.get_by_role("combobox", name=label).click()
+            with suppress(PlaywrightTimeoutError):
+                self.page.get_by_role("option", name=option).click(timeout=3000)
+                return True
+
+        eventually(chosen, 30)
 
     def sees(self, text, timeout=None):
         expect(self.page.get_by_text(text).first).to_be_visible(timeout=timeout)

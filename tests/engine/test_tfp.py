@@ -110,7 +110,12 @@ def test_a_sentence_does_not_depend_on_its_batch(tagger):
 
 
 def test_text_longer_than_the_window_is_read_to_its_end(tagger):
-    assert found(tagger, SENTENCE * 200).count(FOUND[0]) == 200
+    words = [word.lower() for word in SENTENCE] * 200
+    parts = [passage.window for passage in tagger.network.passages([words])]
+    alone = [tagger.score_words([words[part.read]])[0][part.kept] for part in parts]
+    assert len(parts) > 2
+    assert tagger.score_words([words])[0] == pytest.approx(np.concatenate(alone), abs=1e-3)
+    assert tagger.predict([words])[0].mentions[-1].start >= len(words) - len(SENTENCE)
 
 
 def test_a_support_sentence_may_be_longer_than_the_window():
