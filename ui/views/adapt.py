@@ -138,7 +138,7 @@ def _advanced(project: Project) -> RunOptions:
 
 def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -> None:
     st.subheader("Runs", anchor=False)
-    results = {State.DONE: "Replaced", State.QUEUED: "Starting"}
+    results = {State.DONE: "Replaced", State.QUEUED: "Running"}
     rows = [
         {
             "Run": run.id,
