@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePath
 from typing import Literal
 
@@ -33,6 +33,7 @@ class Upload:
         options = replace(self.options, labels=self.label_use != "ignore")
         return formats.parse(self.data, self.name, options)
 
+    @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256(self.data)
         digest.update((self.options.column or "").casefold().encode())
@@ -78,12 +79,12 @@ def import_uploads(
         type_ids = {
             name: types.id_for(db, name)
             for upload, contents in files
-            if not texts.source_with_digest(db, upload.digest())
+            if not texts.source_with_digest(db, upload.digest)
             for name in contents.labels
         }
         results = []
         for upload, contents in files:
-            if earlier := texts.source_with_digest(db, upload.digest()):
+            if earlier := texts.source_with_digest(db, upload.digest):
                 results.append(Contents(upload.name, duplicate_of=earlier))
                 continue
             # A file in which no person marked anything is no proof that it has no entities.
@@ -106,7 +107,7 @@ def _store(
     def run_id() -> int:
         return runs.add_imported(db)
 
-    source_id = texts.add_source(db, PurePath(upload.name).name, upload.digest())
+    source_id = texts.add_source(db, PurePath(upload.name).name, upload.digest)
     for document in upload.documents():
         ids = texts.add_document(db, source_id, document, reserved=reserved)
         for sentence_id, sentence in zip(ids, document.sentences, strict=True):
