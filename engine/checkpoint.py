@@ -4,7 +4,9 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.files import staged
@@ -13,6 +15,8 @@ from spanseed.engine.records import EntityType
 FORMAT_VERSION = 1
 MANIFEST = "spanseed.json"
 WEIGHTS = "weights.safetensors"
+
+_Details = TypeVar("_Details", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Manifest:
     types: tuple[EntityType, ...]
     encoder: EncoderSource
     details: dict[str, Any]  # the method's own
+    demonstration: str = ""  # the text that the model reads after every sentence, if any
 
 
 def check_writable(folder: Path) -> None:
@@ -62,8 +67,17 @@ def read_manifest(folder: Path) -> Manifest:
             tuple(EntityType(**entity_type) for entity_type in fields["types"]),
             EncoderSource(**fields["encoder"]),
             dict(fields["details"]),
+            str(fields.get("demonstration", "")),
         )
     except (ValueError, KeyError, TypeError) as error:
+        raise damaged(folder) from error
+
+
+def read_details(folder: Path, shape: type[_Details]) -> tuple[Manifest, _Details]:
+    manifest = read_manifest(folder)
+    try:
+        return manifest, shape.model_validate(manifest.details)
+    except ValidationError as error:
         raise damaged(folder) from error
 
 

@@ -1,12 +1,10 @@
 """From scores for single words to the best set of mentions, each with its probability.
 
-A sentence is a chain over the states O, B-1 ... B-N, I-1 ... I-N. A word scores by its type, and
-an I state also by how much the word looks like the continuation of the one before it.
+A sentence is a chain over the states O, B-1 ... B-N, I-1 ... I-N, and starts as if after an O.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,30 +14,20 @@ from spanseed.engine.records import Mention, Prediction
 Scores = NDArray[np.float64]
 
 
+def state_scores(type_scores: Scores, link_scores: Scores | float = 0.0) -> Scores:
+    """[words, 1 + N] to [words, 1 + 2N]. An I state also gets its word's link, [words, 1]."""
+    return np.hstack([type_scores, type_scores[:, 1:] + link_scores])
+
+
 @dataclass(frozen=True)
 class Chain:
     labels: Sequence[str]
-    mention_cost: float  # for opening any mention
-    switch_cost: float  # more, right after a mention of another type
-    touch_cost: float  # more, right after a mention of the same type
+    transitions: Scores  # see `engine.transitions`
 
-    @cached_property
-    def transitions(self) -> Scores:
-        """[from, to], as log weights."""
-        count = len(self.labels)
-        same_type = np.tile(np.eye(count, dtype=bool), (2, 1))
-        table = np.zeros((1 + 2 * count, 1 + 2 * count))
-        table[1:, 1 : 1 + count] = np.where(same_type, -self.touch_cost, -self.switch_cost)
-        table[:, 1 : 1 + count] -= self.mention_cost
-        table[1:, 1 + count :] = np.where(same_type, 0.0, -np.inf)
-        table[0, 1 + count :] = -np.inf
-        return table
-
-    def decode(self, type_scores: Scores, link_scores: Scores) -> Prediction:
-        """`type_scores` is [words, 1 + N], with "other" first; `link_scores` is [words]."""
-        if not len(type_scores):
+    def decode(self, emissions: Scores) -> Prediction:
+        """`emissions` is [words, states]."""
+        if not len(emissions):
             return Prediction((), confidence=1.0, uncertainty=0.0)
-        emissions = np.hstack([type_scores, type_scores[:, 1:] + link_scores[:, None]])
         path = self._best_path(emissions)
         forward, backward = self._forward_backward(emissions)
         total = np.logaddexp.reduce(forward[-1])
@@ -51,8 +39,9 @@ class Chain:
                 end += 1
             # All paths through exactly this mention: it opens, goes on, and then does not go on.
             weight = forward[start, begin] + emissions[start + 1 : end, inside].sum()
+            weight += self.transitions[path[start : end - 1], inside].sum()
             if end < len(path):
-                onward = self.transitions[begin] + emissions[end] + backward[end]
+                onward = self.transitions[path[end - 1]] + emissions[end] + backward[end]
                 weight += np.logaddexp.reduce(onward[: 1 + count])
             probability = min(1.0, float(np.exp(weight - total)))
             mentions.append(Mention(start, end, self.labels[begin - 1], probability))
@@ -65,7 +54,7 @@ class Chain:
         )
 
     def _best_path(self, emissions: Scores) -> NDArray[np.int64]:
-        best = self.transitions[0] + emissions[0]  # a sentence starts as if after an O
+        best = self.transitions[0] + emissions[0]
         sources = []
         for emission in emissions[1:]:
             arriving = best[:, None] + self.transitions

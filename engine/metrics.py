@@ -1,11 +1,11 @@
 """Strict entity precision, recall and F1, through seqeval."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.records import Document, Mention
+from spanseed.engine.records import Document, Example, Mention, Prediction
 from spanseed.engine.tags import tag_name, to_iob2
 
 
@@ -27,13 +27,34 @@ class Report:
 
 def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Report:
     """Compare two labellings of one text, however each is cut into words and sentences."""
+    gold_text, gold_entities = _without_spaces(gold)
+    predicted_text, predicted_entities = _without_spaces(predicted)
+    _check_same_text(gold_text, predicted_text)
+    return _report(gold_entities, predicted_entities)
+
+
+def score_examples(
+    gold: Sequence[Example], predicted: Sequence[Prediction], *, io: bool = False
+) -> Report:
+    """With `io`, touching mentions of one type count as one, as in many papers."""
+    sides: tuple[list[Mention], list[Mention]] = ([], [])
+    start = 0
+    for example, prediction in zip(gold, predicted, strict=True):
+        for side, mentions in zip(sides, (example.mentions, prediction.mentions), strict=True):
+            for m in mentions:
+                if io and side and (side[-1].end, side[-1].label) == (start + m.start, m.label):
+                    side[-1] = replace(side[-1], end=start + m.end)
+                else:
+                    side.append(Mention(start + m.start, start + m.end, m.label))
+        start += len(example.words) + 1
+    return _report(*sides)
+
+
+def _report(gold_entities: list[Mention], predicted_entities: list[Mention]) -> Report:
     # seqeval brings in scikit-learn, which takes seconds.
     from seqeval.metrics import classification_report
     from seqeval.scheme import IOB2
 
-    gold_text, gold_entities = _without_spaces(gold)
-    predicted_text, predicted_entities = _without_spaces(predicted)
-    _check_same_text(gold_text, predicted_text)
     entities = gold_entities + predicted_entities
     if not entities:
         return Report(Score(0.0, 0.0, 0.0, 0), {})

@@ -1,15 +1,16 @@
 """What every method offers. The app, the command line and the Python API know nothing more."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import EntityType, Example, Prediction
+from spanseed.engine.settings import MethodSettings
 from spanseed.engine.tags import check_distinct
 
 DEFAULT_METHOD = "tfp"
@@ -83,10 +84,11 @@ class Task:
 @dataclass(frozen=True, kw_only=True)
 class AdaptOptions:
     method: str = DEFAULT_METHOD
-    encoder: str | None = None  # None: the earlier model's, or else the default
+    encoder: str | None = None  # None: the earlier model's, or else the method's own
     start_from: Path | None = None
     seed: int = 0
     device: str = "auto"
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those that differ from the method's
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed <= MAX_SEED:
@@ -104,6 +106,8 @@ class Tagger(Protocol):
 
 class Method(Protocol):
     """A module in `engine.methods`."""
+
+    Settings: type[MethodSettings]
 
     def adapt(self, task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger: ...
 

@@ -5,7 +5,7 @@ Storage is imported inside the two functions that need it, as it brings in panda
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
@@ -89,6 +89,7 @@ def adapt(
     start_from: StrPath | None = None,
     seed: int = 0,
     device: str = "auto",
+    settings: Mapping[str, Any] | None = None,
     progress: bool = True,
 ) -> Model:
     """Adapt a model to the labelled sentences in the file `support`."""
@@ -98,6 +99,7 @@ def adapt(
         start_from=_path(start_from),
         seed=seed,
         device=device,
+        settings=settings or {},
     )
     task = read_task(Path(support), _path(types), _path(unlabelled), ReadOptions())
     counts = task.mention_counts()

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 import spanseed
@@ -10,22 +11,73 @@ from spanseed.engine.records import EntityType
 from tests.helpers import SMALL_ENCODER, SUPPORT, example, jsonl
 
 
-def test_few_shot_scores_and_resumes(tmp_path):
-    corpus, results = tmp_path / "pills", tmp_path / "rows.jsonl"
-    test = ["She took [metformin|Drug] and had [dizziness|Drug] ."]  # one of the two is wrong
-    for name, lines in {"support/few-1": SUPPORT, "pool": SUPPORT, "test-sample": test}.items():
+@pytest.fixture
+def bench(tmp_path):
+    days = [f"See you on [{day}|Day] then" for day in ("Monday", "Friday")]
+    files = {
+        "support/few-1": SUPPORT,
+        "pool": SUPPORT,
+        "source": days,
+        "test": [f"They took [{drug}|Drug] today" for drug in ("aspirin", "warfarin", "heparin")],
+        "test-sample": ["She took [metformin|Drug] and had [dizziness|Drug] ."],  # one is wrong
+    }
+    for name, lines in files.items():
         (tmp_path / "lines.jsonl").write_text(jsonl(*lines))
-        spanseed.convert(tmp_path / "lines.jsonl", corpus / f"{name}.conll")
-    (corpus / "types.json").write_text('[{"name": "Drug"}, {"name": "Symptom"}]')
+        spanseed.convert(tmp_path / "lines.jsonl", tmp_path / "pills" / f"{name}.conll")
+    types = [{"name": name} for name in ("Drug", "Symptom", "Day")]
+    (tmp_path / "pills" / "types.json").write_text(json.dumps(types))
 
-    def bench(sets):
-        command = f"bench few-shot {tmp_path} pills/few --sets {sets} --results {results}"
-        return CliRunner().invoke(main, [*command.split(), "--encoder", SMALL_ENCODER])
+    def run(protocol, arguments):
+        common = f"--results {tmp_path / 'rows.jsonl'} --encoder {SMALL_ENCODER}"
+        return CliRunner().invoke(main, f"bench {protocol} {tmp_path} {arguments} {common}".split())
 
-    assert bench("1").stdout.startswith("pills/few: F1 50.0 (50.0), adapting took")
-    results.write_text(json.dumps(json.loads(results.read_text()) | {"f1": 0.25}) + "\n")
-    assert bench("1").stdout.startswith("pills/few: F1 25.0")
-    assert "few-2.conll: No such file" in bench("1,2").stderr
+    return run
+
+
+def rows(folder):
+    return [json.loads(line) for line in (folder / "rows.jsonl").read_text().splitlines()]
+
+
+def test_few_shot_scores_and_resumes(bench, tmp_path):
+    def line(arguments):
+        return bench("few-shot", f"pills/few --sets 1 {arguments}").stdout
+
+    assert line("--set steps=2").startswith("pills/few: F1 50.0 (50.0), IO F1 50.0, adapting took")
+    (tmp_path / "rows.jsonl").write_text(json.dumps(rows(tmp_path)[0] | {"f1": 0.25}) + "\n")
+    assert line("--set steps=02").startswith("pills/few: F1 25.0")
+    assert line("--set steps=1").startswith("pills/few: F1 50.0")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("pills/few --sets 1,2", "few-2.conll: No such file"),
+        ("pills --sets 1", "CORPUS/SUPPORT, such as pills/5shot"),
+        ("pills/few --sets 1 --set steps=-1", "steps cannot be “-1”"),
+        ("pills/few --sets 1 --source-set steps", "--source-set needs NAME=VALUE"),
+    ],
+)
+def test_a_mistake_shows_before_any_training(bench, tmp_path, arguments, message):
+    assert message in bench("transfer", f"pills {arguments}").stderr
+    assert not (tmp_path / "sources").exists()
+
+
+def test_transfer_trains_its_source_once(bench, tmp_path):
+    source = "pills pills/few --sets 1 --source-method bert-crf --source-set steps=2"
+    assert bench("transfer", f"{source} --method nnshot").exit_code == 0
+    (manifest,) = tmp_path.glob("sources/*/spanseed.json")
+    written = manifest.stat().st_mtime_ns
+    assert bench("transfer", f"{source} --set steps=0").stdout.startswith("pills/few: F1 50.0")
+    assert manifest.stat().st_mtime_ns == written
+    assert [row["conditions"]["start_from"] for row in rows(tmp_path)] == [str(manifest.parent)] * 2
+    assert spanseed.load(manifest.parent).types == {"Day": ""}
+
+
+def test_episodes_are_scored_one_by_one_and_more_can_be_added(bench, tmp_path):
+    arguments = "pills --ways 1 --method nnshot --count"
+    assert bench("episodes", f"{arguments} 2").stdout.startswith("pills/1way-1shot: F1 100.0 ± 0.0")
+    assert "(6 runs)" in bench("episodes", f"{arguments} 6").stdout
+    assert [row["number"] for row in rows(tmp_path)] == [1, 2, 3, 4, 5, 6]
 
 
 def test_swapping_leaves_no_type_its_own_description():

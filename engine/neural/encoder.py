@@ -3,8 +3,8 @@
 import copy
 import hashlib
 import math
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progre
 # An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
 _KEPT_SHARE = 2 / 3
 _KEPT_SHARE_BY_FAMILY = {"mpnet": 1 / 2}
-_ALL_LAYERS = sys.maxsize
+ALL_LAYERS = 1000
 _MAX_POSITIONS = 512
 # A web address or a gene sequence is known well enough by how it starts.
 _MAX_WORD_PIECES = 24
@@ -34,6 +34,7 @@ class Encoder(nn.Module):
     def __init__(self, model: Any, tokenizer: Any, source: EncoderSource) -> None:
         super().__init__()
         self.model, self.tokenizer, self.source = model, tokenizer, source
+        self.inherited: frozenset[str] = frozenset()  # the weights that came from a saved model
         self.width: int = model.config.hidden_size
         # RoBERTa numbers its positions from just after the padding id.
         unused = getattr(model.embeddings, "padding_idx", -1) + 1
@@ -55,7 +56,7 @@ class Encoder(nn.Module):
 
     def original(self) -> "Encoder":
         """This encoder as it was published: untrained by us, and with all its layers."""
-        whole = EncoderSource(self.source.name, self.source.revision, layers=_ALL_LAYERS)
+        whole = EncoderSource(self.source.name, self.source.revision, layers=ALL_LAYERS)
         return Encoder.load(whole, ignore_progress).to(self.device)
 
     @property
@@ -70,6 +71,20 @@ class Encoder(nn.Module):
         """Let only the top `share` of the layers learn."""
         self.requires_grad_(False)
         self.layers[len(self.layers) - math.ceil(share * len(self.layers)) :].requires_grad_(True)
+
+    @contextmanager
+    def without_dropout(self) -> Iterator[None]:
+        was_training = self.training
+        self.eval()
+        yield
+        self.train(was_training)
+
+    def changed_weights(self) -> dict[str, Tensor]:
+        return {
+            name: weights.detach()
+            for name, weights in self.named_parameters()
+            if weights.requires_grad or name in self.inherited
+        }
 
     def pieces(self, sentences: Sequence[Words]) -> list[list[Pieces]]:
         """The piece ids of each word. Every word gets at least one."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 
+from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.protocols import OnProgress, Progress
 
 _WARM_UP_SHARE = 0.1
@@ -25,12 +26,19 @@ def train(
     *,
     steps: int,
     learning_rate: float,
+    head_rate: float | None = None,
     stage: str,
     on_progress: OnProgress,
 ) -> None:
-    """Take a fixed number of steps. There is no held-out data by which to stop early."""
+    """Take a fixed number of steps. What is not in the encoder may learn at its own rate."""
     trained = [weights for weights in model.parameters() if weights.requires_grad]
-    optimiser = torch.optim.AdamW(trained, lr=learning_rate, weight_decay=0.0, fused=True)
+    encoder = next(part for part in model.modules() if isinstance(part, Encoder))
+    pretrained = set(encoder.parameters())
+    groups = [
+        {"params": [w for w in trained if w in pretrained], "lr": learning_rate},
+        {"params": [w for w in trained if w not in pretrained], "lr": head_rate or learning_rate},
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.0, fused=True)
     warm_up = max(1.0, steps * _WARM_UP_SHARE)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm_up, 1 - step / max(1, steps))

@@ -1,4 +1,4 @@
-"""Storing only the weights that differ from the pretrained encoder's."""
+"""Storing only the weights that differ from the pretrained encoder's, and building on them."""
 
 from pathlib import Path
 
@@ -8,38 +8,71 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from spanseed.engine import checkpoint
+from spanseed.engine.checkpoint import EncoderSource
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.neural.encoder import Encoder
+from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress
 
 _ENCODER = "encoder."
 
 
-@torch.no_grad()
-def round_encoder(model: nn.Module) -> None:
-    """Round now as `save` will, so that a model predicts the same before and after."""
-    for name, weights in model.named_parameters():
-        if name.startswith(_ENCODER) and weights.requires_grad:
+class WithEncoder(nn.Module):
+    """A method's network: an encoder, and whatever the method puts on top of it."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    @torch.no_grad()
+    def round_encoder(self) -> None:
+        """Round now as `save` will, so that a model predicts the same before and after."""
+        for weights in self.encoder.changed_weights().values():
             weights.copy_(weights.half())
 
+    def save(self, path: Path) -> None:
+        """The encoder's changed weights in half precision, and all the rest in full."""
+        changed = {_ENCODER + name: w.half() for name, w in self.encoder.changed_weights().items()}
+        save_file({n: w.cpu().contiguous() for n, w in (changed | self._head()).items()}, path)
 
-def save(model: nn.Module, path: Path) -> None:
-    """The encoder's trained layers in half precision, and all the rest in full."""
-    save_file({name: weights.cpu().contiguous() for name, weights in _own(model).items()}, path)
+    def restore(self, folder: Path) -> None:
+        head = _restore_encoder(self.encoder, folder)
+        needed = {name for name, w in self.encoder.named_parameters() if w.requires_grad}
+        if _shapes(head) != _shapes(self._head()) or not needed <= self.encoder.inherited:
+            raise checkpoint.damaged(folder)
+        self.load_state_dict(head, strict=False)
+
+    def _head(self) -> dict[str, Tensor]:
+        return {name: w for name, w in self.state_dict().items() if not name.startswith(_ENCODER)}
 
 
-def restore(model: nn.Module, folder: Path, *, encoder_only: bool = False) -> None:
+def starting_encoder(options: AdaptOptions, layers: int | None, on_progress: OnProgress) -> Encoder:
+    """The pretrained encoder, or else the earlier model's, whichever method made that."""
+    if options.start_from is None:
+        source = EncoderSource(options.encoder or DEFAULT_ENCODER, layers=layers)
+        return Encoder.load(source, on_progress)
+    source = checkpoint.read_manifest(options.start_from).encoder
+    if options.encoder not in (None, source.name):
+        raise SpanseedError(
+            f"{options.start_from} was made with {source.name}; leave the encoder unset to use it."
+        )
+    encoder = Encoder.load(source, on_progress)
+    _restore_encoder(encoder, options.start_from)
+    return encoder
+
+
+def _restore_encoder(encoder: Encoder, folder: Path) -> dict[str, Tensor]:
+    """Returns the stored weights that are not the encoder's."""
     try:
         stored = load_file(folder / checkpoint.WEIGHTS)
-        if encoder_only:
-            stored = {name: w for name, w in stored.items() if name.startswith(_ENCODER)}
-        elif stored.keys() != _own(model).keys():
+        names = [name for name in stored if name.startswith(_ENCODER)]
+        own = {name.removeprefix(_ENCODER): stored.pop(name) for name in names}
+        if encoder.load_state_dict(own, strict=False).unexpected_keys:
             raise checkpoint.damaged(folder)
-        model.load_state_dict(stored, strict=False)
     except (OSError, RuntimeError, SafetensorError) as error:
         raise checkpoint.damaged(folder) from error
+    encoder.inherited = frozenset(own)
+    return stored
 
 
-def _own(model: nn.Module) -> dict[str, Tensor]:
-    return {
-        name: weights.detach().half() if name.startswith(_ENCODER) else weights.detach()
-        for name, weights in model.state_dict(keep_vars=True).items()
-        if weights.requires_grad or not name.startswith(_ENCODER)
-    }
+def _shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in weights.items()}

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spanseed.engine.decoding import Chain
+from spanseed.engine import transitions
+from spanseed.engine.decoding import Chain, state_scores
 from spanseed.engine.tags import to_iob2, to_mentions
 
-CHAIN = Chain(["X", "Y"], mention_cost=0.6, switch_cost=1.5, touch_cost=0.4)
+CHAIN = Chain(["X", "Y"], transitions.costed(2, mention=0.6, switch=1.5, touch=0.4))
 
 
 def every_reading(types, links):
@@ -39,12 +40,13 @@ def test_best_path_and_probabilities_match_enumeration(length, seed):
     for reading, chance in readings.items():
         chances.update(dict.fromkeys(reading, chance))
 
-    prediction = CHAIN.decode(scores[:, :3], scores[:, 3])
+    prediction = CHAIN.decode(state_scores(scores[:, :3], scores[:, 3:]))
     found = {(m.start, m.end, m.label): m.score for m in prediction.mentions}
     assert found == pytest.approx({m: chances[m] for m in max(readings, key=readings.get)})
     assert 0 < prediction.confidence <= min(found.values(), default=1)
 
 
 def test_extreme_scores_stay_finite():
-    prediction = CHAIN.decode(np.tile([-9000.0, 0.0, -9000.0], (3, 1)), np.array([0, 900, -900.0]))
+    types, links = np.tile([-9000.0, 0.0, -9000.0], (3, 1)), np.array([[0], [900], [-900.0]])
+    prediction = CHAIN.decode(state_scores(types, links))
     assert [(m.start, m.end, m.score) for m in prediction.mentions] == [(0, 2, 1), (2, 3, 1)]

@@ -2,9 +2,9 @@ import pytest
 
 from spanseed.engine.documents import from_words
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.metrics import Score, score
-from spanseed.engine.records import Example, Mention, Status
-from tests.helpers import document
+from spanseed.engine.metrics import Score, score, score_examples
+from spanseed.engine.records import Example, Mention, Prediction, Status
+from tests.helpers import document, example
 
 
 def test_only_exact_spans_of_the_right_type_count():
@@ -39,3 +39,11 @@ def test_no_entities_at_all():
 def test_different_texts_are_refused():
     with pytest.raises(SpanseedError, match=r"differ after “ab”.*“c” and the second nothing more"):
         score([document("a b c")], [document("a b")])
+
+
+def test_io_scoring_joins_touching_mentions_but_not_across_sentences():
+    gold = [example("x [a|A] [b|A]"), example("[c|A] [d|B]")]
+    guesses = [Prediction(example(line).mentions, 1, 0) for line in ("x [a b|A]", "[c|A] d")]
+    assert score_examples(gold, guesses).overall == Score(0.5, 0.25, pytest.approx(1 / 3), 4)
+    joined = score_examples(gold, guesses, io=True).overall
+    assert (joined.precision, joined.support) == (1, 3)

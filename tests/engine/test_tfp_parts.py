@@ -4,8 +4,8 @@ import pytest
 import torch
 from sklearn.linear_model import LogisticRegression
 
-from spanseed.engine.methods.tfp import losses
-from spanseed.engine.methods.tfp.anchors import anchor_states, build_prompt, other_anchor
+from spanseed.engine.neural import losses
+from spanseed.engine.neural.anchors import anchor_states, build_prompt, other_anchor
 from spanseed.engine.neural.features import class_weights, fit_logistic
 
 
@@ -38,6 +38,12 @@ def test_separation_by_hand():
     assert float(losses.separation(prototypes, 10)) == pytest.approx(
         2**2 / 10 / (2 * (9 + 16 + 25))
     )
+
+
+def test_token_contrast_by_hand():
+    views, others = torch.eye(2), torch.tensor([[1.0, 0.0], [0.6, 0.8]])
+    expected = (math.log1p(math.exp((0.6 - 1) / 0.5)) + math.log1p(math.exp(-0.8 / 0.5))) / 2
+    assert float(losses.token_contrast(views, others, 0.5)) == pytest.approx(expected)
 
 
 def test_the_fit_matches_scikit_learn():

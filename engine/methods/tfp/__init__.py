@@ -4,6 +4,7 @@ Equation numbers in this package are the paper's. docs/method.md says where we d
 """
 
 from spanseed.engine.methods.tfp.adapting import adapt
+from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import load
 
-__all__ = ["adapt", "load"]
+__all__ = ["Settings", "adapt", "load"]

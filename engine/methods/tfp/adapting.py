@@ -7,24 +7,18 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from spanseed.engine.checkpoint import EncoderSource, read_manifest
-from spanseed.engine.errors import SpanseedError
-from spanseed.engine.methods.tfp.anchors import read_anchors
 from spanseed.engine.methods.tfp.guessing import guess_labels
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.methods.tfp.placing import place_prototypes
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
 from spanseed.engine.methods.tfp.tuning import fine_tune
-from spanseed.engine.neural import weights
 from spanseed.engine.neural.devices import pick_device
-from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.training import seeded
-from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress, Task, one_scale
+from spanseed.engine.neural.weights import starting_encoder
+from spanseed.engine.protocols import AdaptOptions, OnProgress, Task, one_scale
 from spanseed.engine.records import Example
 from spanseed.engine.sampling import covering_sample
-
-_DEFAULTS = Settings()
 
 
 class _Plan(NamedTuple):
@@ -35,9 +29,8 @@ class _Plan(NamedTuple):
     guessed: int
 
 
-def adapt(
-    task: Task, options: AdaptOptions, on_progress: OnProgress, settings: Settings = _DEFAULTS
-) -> TfpTagger:
+def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagger:
+    settings = Settings.with_values(options.settings)
     device = pick_device(options.device)
     rng = random.Random(options.seed)
     sample = covering_sample(task.examples, settings.max_fit_words, rng)
@@ -46,12 +39,9 @@ def adapt(
     on_labelled, on_guessing, on_guessed = one_scale(on_progress, plan)
 
     with seeded(options.seed):
-        encoder = Encoder.load(_encoder_source(options), on_progress)
-        network = Network(encoder, len(task.types), settings)
-        if options.start_from:
-            weights.restore(network, options.start_from, encoder_only=True)
-        network.to(device)
-        network.anchors = read_anchors(encoder, task.types)
+        encoder = starting_encoder(options, settings.layers, on_progress)
+        network = Network(encoder, len(task.types), settings).to(device)
+        network.read_anchors(task.types)
         tagger = TfpTagger(
             network, tuple(task.types), _join_odds(task.examples), settings.mention_cost
         )
@@ -77,7 +67,7 @@ def adapt(
                 on_progress=on_guessed,
             )
             tagger = replace(tagger, mention_cost=settings.guessed_mention_cost)
-    weights.round_encoder(network)
+    network.round_encoder()
     return tagger
 
 
@@ -89,24 +79,12 @@ def _unlabelled_pool(task: Task, settings: Settings, rng: random.Random) -> list
 
 
 def _plan(labelled: Sequence[Example], pool: Sequence[Example], settings: Settings) -> _Plan:
-    steps = round(settings.epochs * _size(labelled) / settings.batch_words)
     pool_batches = _size(pool) // settings.batch_words
     return _Plan(
-        labelled=min(settings.max_steps, max(settings.min_steps, steps)),
+        labelled=settings.steps_for(_size(labelled) / settings.batch_words),
         guessing=pool_batches // 3,  # reading takes about a third of the time that learning does
         guessed=min(settings.guessed_steps, 2 * pool_batches),
     )
-
-
-def _encoder_source(options: AdaptOptions) -> EncoderSource:
-    if options.start_from is None:
-        return EncoderSource(options.encoder or DEFAULT_ENCODER)
-    source = read_manifest(options.start_from).encoder
-    if options.encoder not in (None, source.name):
-        raise SpanseedError(
-            f"{options.start_from} was made with {source.name}; leave the encoder unset to use it."
-        )
-    return source
 
 
 def _size(examples: Sequence[Example]) -> int:

@@ -14,10 +14,10 @@ from torch.nn import functional
 from spanseed.engine.decoding import Scores
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
-from spanseed.engine.methods.tfp.targets import DOUBTFUL
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import class_weights, fit_logistic
 from spanseed.engine.neural.phrases import embed_phrases, words_of
+from spanseed.engine.neural.targets import DOUBTFUL
 from spanseed.engine.protocols import OnProgress, Progress, Task, Words
 from spanseed.engine.records import Example, Mention
 

@@ -1,43 +1,30 @@
 """The encoder with its prompt and prototypes: words in, scores out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from spanseed.engine.errors import SpanseedError
-from spanseed.engine.methods.tfp.anchors import anchor_states, build_prompt
-from spanseed.engine.methods.tfp.losses import squared_distances
 from spanseed.engine.methods.tfp.settings import Settings
+from spanseed.engine.neural.anchors import (
+    anchor_order,
+    anchor_states,
+    blend,
+    build_prompt,
+    name_embeddings,
+    other_anchor,
+    word_sized,
+)
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.features import SHAPE_COUNT, Standardiser, pair_features, word_shapes
-from spanseed.engine.neural.packing import Pieces, Window, like_lengths, windows
-from spanseed.engine.protocols import Words
-
-_BATCH_POSITIONS = 1024
-_MIN_ROOM = 32
-
-
-class Link(IntEnum):
-    """How a word stands to the one before it."""
-
-    JOIN = 0  # they are in one mention
-    EDGE = 1  # a mention starts or ends between them
-    TOUCH = 2  # one ends and another of its type starts; rare, so it needs a class of its own
-
-
-@dataclass(frozen=True)
-class Passage:
-    """As much of one sentence as the encoder reads at once."""
-
-    sentence: int
-    window: Window
-    pieces: Sequence[Pieces]
-    shapes: Tensor
+from spanseed.engine.neural.features import SHAPE_COUNT, Standardiser, pair_features
+from spanseed.engine.neural.losses import squared_distances
+from spanseed.engine.neural.passages import Layout, Passage
+from spanseed.engine.neural.phrases import embed_phrases, words_of
+from spanseed.engine.neural.targets import Link
+from spanseed.engine.neural.weights import WithEncoder
+from spanseed.engine.records import EntityType
 
 
 class Reading(NamedTuple):
@@ -52,17 +39,14 @@ class Scores(NamedTuple):
     prototypes: Tensor  # [batch, 1 + N, d]
 
 
-class Network(nn.Module):
+class Network(WithEncoder):
     anchors: Tensor
 
     def __init__(self, encoder: Encoder, type_count: int, settings: Settings) -> None:
-        super().__init__()
-        self.encoder, self.settings = encoder, settings
+        super().__init__(encoder)
+        self.settings = settings
         encoder.train_top(settings.trained_share)
-        self.prompt_length = 2 * type_count + 1
-        self.room = encoder.window - self.prompt_length - 2
-        if self.room < _MIN_ROOM:
-            raise SpanseedError(f"This encoder's window is too short for {type_count} types.")
+        self.layout = Layout(encoder, reserved=2 * type_count + 1)
         width = encoder.width + SHAPE_COUNT
         self.register_buffer("anchors", torch.zeros(1 + type_count, encoder.width))
         self.standardise = Standardiser(encoder.width)
@@ -72,33 +56,25 @@ class Network(nn.Module):
         self.link = nn.Linear(2 * width + 1, len(Link))
         self.eval()
 
-    def passages(self, sentences: Sequence[Words]) -> list[Passage]:
-        return [
-            Passage(number, window, pieces[window.read], shapes[window.read])
-            for number, (pieces, shapes) in enumerate(
-                zip(self.encoder.pieces(sentences), map(word_shapes, sentences), strict=True)
-            )
-            for window in windows([len(word) for word in pieces], self.room)
-        ]
-
-    def batches(self, passages: Sequence[Passage]) -> Iterator[list[Passage]]:
-        lengths = [sum(map(len, passage.pieces)) + 2 + self.prompt_length for passage in passages]
-        for batch in like_lengths(lengths, _BATCH_POSITIONS):
-            yield [passages[index] for index in batch]
+    @torch.no_grad()
+    def read_anchors(self, types: Sequence[EntityType]) -> None:
+        """Take each type's anchor from its description as the encoder now reads it (2)."""
+        descriptions = [words_of(t.description or t.name) for t in types]
+        with self.encoder.without_dropout():
+            described = embed_phrases(self.encoder, descriptions)
+        named = name_embeddings(self.encoder, types)
+        anchors = blend(described, named)
+        self.anchors = word_sized(torch.cat([other_anchor(anchors)[None], anchors]), named)
 
     def read(self, passages: Sequence[Passage]) -> Reading:
         """Encode the words and the anchors in each other's context (5, 6)."""
-        count, device = len(self.anchors), self.anchors.device
-        if self.training:  # shuffled, so that a type is known by its anchor and not by its place
-            order = torch.rand(len(passages), count).argsort(dim=1).to(device)
-        else:
-            order = torch.arange(count, device=device).expand(len(passages), -1)
+        order = anchor_order(len(passages), self.anchors, shuffled=self.training)
         words, prompt = self.encoder(
             self.encoder.pack([passage.pieces for passage in passages]),
             build_prompt(self.anchors, self.encoder.separator(), order),
         )
         shapes = pad_sequence([passage.shapes for passage in passages], batch_first=True)
-        return Reading(words, shapes.to(device), anchor_states(prompt, order))
+        return Reading(words, shapes.to(words.device), anchor_states(prompt, order))
 
     def word_features(self, words: Tensor, shapes: Tensor) -> Tensor:
         return torch.cat([self.standardise(words), self.settings.shape_weight * shapes], dim=-1)

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from spanseed.engine.methods.tfp.losses import IGNORED
 from spanseed.engine.methods.tfp.network import Network
-from spanseed.engine.methods.tfp.targets import balancing, passage_targets
 from spanseed.engine.neural.features import fit_logistic, pair_features
+from spanseed.engine.neural.losses import IGNORED
+from spanseed.engine.neural.targets import balancing, passage_targets
 from spanseed.engine.protocols import OnProgress, Progress
 from spanseed.engine.records import EntityType, Example
 
@@ -54,9 +54,9 @@ def _read_all(
     on_progress: OnProgress,
 ) -> list[Tensor]:
     """Each passage's anchor states; then the states, shapes and targets of all words in a row."""
-    passages = network.passages([example.words for example in examples])
+    passages = network.layout.passages([example.words for example in examples])
     parts, done = [], 0
-    for batch in network.batches(passages):
+    for batch in network.layout.batches(passages):
         on_progress(Progress("Reading your labels", done, len(passages)))
         reading = network.read(batch)
         targets = passage_targets(batch, examples, types, reading.words.device)

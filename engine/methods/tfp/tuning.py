@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from spanseed.engine.methods.tfp.anchors import read_anchors
-from spanseed.engine.methods.tfp.losses import attraction, separation
 from spanseed.engine.methods.tfp.network import Network
-from spanseed.engine.methods.tfp.targets import balancing, passage_targets, word_targets
+from spanseed.engine.neural.losses import attraction, separation
+from spanseed.engine.neural.targets import balancing, passage_targets, word_targets
 from spanseed.engine.neural.training import train
 from spanseed.engine.protocols import OnProgress
 from spanseed.engine.records import EntityType, Example
@@ -34,15 +33,13 @@ def fine_tune(
     type_weights, link_weights = balancing(kinds, links, len(types), balance)
     varied = varied_examples(examples, settings.swap_chance, rng)
     # With many types and short sentences, the prompts would take most of the time.
-    stream = batches(varied, settings.batch_words, network.prompt_length // 3, rng)
+    stream = batches(varied, settings.batch_words, network.layout.reserved // 3, rng)
 
     def loss_at(step: int) -> Tensor:
         if step and step % settings.refresh_every == 0:
-            network.anchors = read_anchors(network.encoder, types)
+            network.read_anchors(types)
         batch = next(stream)
-        passages = network.passages([example.words for example in batch])
-        # A very long sentence is learnt a few windows at a time, which bounds memory.
-        passages = rng.sample(passages, min(len(passages), len(batch) + 1))
+        passages = network.layout.training_batch([example.words for example in batch], rng)
         wanted, scores = passage_targets(passages, batch, types, device), network(passages)
         return (
             attraction(scores.types + wanted.handicaps, wanted.types, type_weights)

@@ -1,20 +1,29 @@
-"""What the network should answer for each word."""
+"""What a network should answer for each word."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from spanseed.engine.methods.tfp.losses import IGNORED
-from spanseed.engine.methods.tfp.network import Link, Passage
 from spanseed.engine.neural.features import class_weights
+from spanseed.engine.neural.losses import IGNORED
+from spanseed.engine.neural.passages import Passage
 from spanseed.engine.records import EntityType, Example
 
 # The label of words that teach nothing. No type can have it for a name.
 DOUBTFUL = ""
 _OUT_OF_THE_RUNNING = -1e4
+
+
+class Link(IntEnum):
+    """How a word stands to the one before it."""
+
+    JOIN = 0  # they are in one mention
+    EDGE = 1  # a mention starts or ends between them
+    TOUCH = 2  # one ends and another of its type starts; rare, so it needs a class of its own
 
 
 class Targets(NamedTuple):

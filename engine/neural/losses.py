@@ -1,4 +1,4 @@
-"""TFP's two loss terms, and ours for the edges of mentions."""
+"""TFP's two loss terms, and the one that it is compared with. Equation numbers are its paper's."""
 
 import torch
 from torch import Tensor
@@ -13,7 +13,7 @@ def squared_distances(left: Tensor, right: Tensor) -> Tensor:
     return lengths - 2 * left @ right.mT
 
 
-def attraction(scores: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+def attraction(scores: Tensor, targets: Tensor, weights: Tensor | None = None) -> Tensor:
     """Pull each word to its own prototype (20): cross-entropy over negative distances."""
     total = functional.cross_entropy(
         scores.flatten(0, 1), targets.flatten(), weights, ignore_index=IGNORED, reduction="sum"
@@ -26,3 +26,9 @@ def separation(prototypes: Tensor, temperature: float) -> Tensor:
     type_count = prototypes.shape[1] - 1
     spread = squared_distances(prototypes, prototypes).sum(dim=(1, 2))
     return torch.mean(type_count**2 / temperature / spread.clamp(min=1e-6))
+
+
+def token_contrast(views: Tensor, other_views: Tensor, temperature: float) -> Tensor:
+    """InfoNCE (9) over two views, [words, d], of each word. Every other word is a negative."""
+    likeness = views @ other_views.T / temperature
+    return functional.cross_entropy(likeness, torch.arange(len(views), device=views.device))

@@ -1,54 +1,19 @@
-"""The `spanseed` command."""
+"""The everyday commands."""
 
 import json
 import os
-import sys
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 from click_default_group import DefaultGroup
-from tqdm import tqdm
 
 from spanseed import api
-from spanseed.benchmarks import few_shot
+from spanseed.cli.options import PATH, adapting, device, offsets, reading
 from spanseed.engine import checkpoint, formats, methods
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.protocols import DEFAULT_ENCODER, DEFAULT_METHOD, DEVICES, AdaptOptions
-from spanseed.progress_bars import progress_bars
 from spanseed.version import VERSION
-
-_Command = Callable[..., None]
-_PATH = click.Path(path_type=Path)
-
-_device = click.option("--device", type=click.Choice(DEVICES), default="auto", show_default=True)
-_offsets = click.option(
-    "--offsets", type=click.Choice(["codepoints", "utf16"]), help="What JSONL offsets count."
-)
-
-
-def _reading(command: _Command) -> _Command:
-    for option in (
-        click.option("--encoding", help="The file's encoding, if it is not recognised."),
-        click.option("--lines", is_flag=True, help="Each line of a TXT file is a document."),
-        click.option("--column", help="The CSV column or JSON key that holds the text."),
-    ):
-        command = option(command)
-    return command
-
-
-def _adapting(command: _Command) -> _Command:
-    for option in (
-        _device,
-        click.option("--seed", type=int, default=0, show_default=True),
-        click.option("--from", "start_from", type=_PATH, help="Start from this model's encoder."),
-        click.option("--encoder", help=f"A name or a folder.  [default: {DEFAULT_ENCODER}]"),
-        click.option("--method", type=click.Choice(methods.NAMES), default=DEFAULT_METHOD),
-    ):
-        command = option(command)
-    return command
 
 
 class _Commands(DefaultGroup):  # type: ignore[misc]
@@ -80,7 +45,7 @@ click.version_option(VERSION)(main)
 
 @main.command()
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: the first free from 8501]")
-@click.option("--home", type=_PATH, help="Where projects live.  [default: ~/spanseed-projects]")
+@click.option("--home", type=PATH, help="Where projects live.  [default: ~/spanseed-projects]")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def app(port: int | None, home: Path | None, no_browser: bool) -> None:
     """Open the app. This is the default command."""
@@ -90,11 +55,11 @@ def app(port: int | None, home: Path | None, no_browser: bool) -> None:
 
 
 @main.command()
-@click.argument("support", type=_PATH)
-@click.option("--out", required=True, type=_PATH, help="The model folder to write.")
-@click.option("--types", type=_PATH, help='A JSON list of {"name", "description"}.')
-@click.option("--unlabelled", type=_PATH, help="More text of the same kind. Labels are ignored.")
-@_adapting
+@click.argument("support", type=PATH)
+@click.option("--out", required=True, type=PATH, help="The model folder to write.")
+@click.option("--types", type=PATH, help='A JSON list of {"name", "description"}.')
+@click.option("--unlabelled", type=PATH, help="More text of the same kind. Labels are ignored.")
+@adapting
 def adapt(support: Path, out: Path, **options: Any) -> None:
     """Adapt a model to the labelled sentences in SUPPORT."""
     checkpoint.check_writable(out)
@@ -103,11 +68,11 @@ def adapt(support: Path, out: Path, **options: Any) -> None:
 
 
 @main.command()
-@click.argument("model", type=_PATH)
-@click.argument("source", metavar="INPUT", type=_PATH)
-@click.option("--out", required=True, type=_PATH, help="A .conll or .jsonl file.")
-@_device
-@_reading
+@click.argument("model", type=PATH)
+@click.argument("source", metavar="INPUT", type=PATH)
+@click.option("--out", required=True, type=PATH, help="A .conll or .jsonl file.")
+@device
+@reading
 def tag(model: Path, source: Path, out: Path, device: str, **options: Any) -> None:
     """Find the entities in INPUT."""
     source.stat()  # these two fail at once, where loading the model takes seconds
@@ -116,8 +81,8 @@ def tag(model: Path, source: Path, out: Path, device: str, **options: Any) -> No
 
 
 @main.command()
-@click.argument("gold", type=_PATH)
-@click.argument("predicted", type=_PATH)
+@click.argument("gold", type=PATH)
+@click.argument("predicted", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with shares from 0 to 1.")
 def evaluate(gold: Path, predicted: Path, as_json: bool) -> None:
     """Print strict precision, recall and F1 for each type."""
@@ -134,18 +99,18 @@ def evaluate(gold: Path, predicted: Path, as_json: bool) -> None:
 
 
 @main.command()
-@click.argument("source", metavar="INPUT", type=_PATH)
-@click.argument("out", metavar="OUTPUT", type=_PATH)
-@_reading
-@_offsets
+@click.argument("source", metavar="INPUT", type=PATH)
+@click.argument("out", metavar="OUTPUT", type=PATH)
+@reading
+@offsets
 def convert(source: Path, out: Path, **options: Any) -> None:
     """Rewrite INPUT as a .conll or .jsonl file."""
     api.convert(source, out, **options)
 
 
 @main.command("import")
-@click.argument("project", type=_PATH)
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=_PATH)
+@click.argument("project", type=PATH)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @click.option(
     "--labels",
     type=click.Choice(["complete", "partial", "ignore"]),
@@ -154,8 +119,8 @@ def convert(source: Path, out: Path, **options: Any) -> None:
     help="Whether the files mark every entity. Only complete labels are trained on.",
 )
 @click.option("--reserve", is_flag=True, help="Keep these sentences out of all training.")
-@_reading
-@_offsets
+@reading
+@offsets
 def import_files(project: Path, files: tuple[Path, ...], **options: Any) -> None:
     """Add files to the folder PROJECT, which is made if absent."""
     added = api.import_files(project, files, **options)
@@ -163,57 +128,14 @@ def import_files(project: Path, files: tuple[Path, ...], **options: Any) -> None
 
 
 @main.command()
-@click.argument("project", type=_PATH)
-@click.argument("out", metavar="OUTPUT", type=_PATH)
+@click.argument("project", type=PATH)
+@click.argument("out", metavar="OUTPUT", type=PATH)
 @click.option("--predictions", is_flag=True, help="Include predictions that nobody has reviewed.")
 def export(project: Path, out: Path, predictions: bool) -> None:
     """Write PROJECT's confirmed sentences to a .conll or .jsonl file."""
     written = api.export(project, out, predictions=predictions)
     summary = "Wrote confirmed sentences: {confirmed}, unreviewed: {unreviewed}, labels: {labels}."
     _say(summary.format(**written))
-
-
-@main.group()
-def bench() -> None:
-    """Measure spanseed on public corpora."""
-
-
-@bench.command("few-shot")
-@click.argument("data", type=_PATH)
-@click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True)
-@click.option("--results", required=True, type=_PATH, help="A JSONL file to add to or resume.")
-@click.option("--sets", default="1,2,3", show_default=True, help="The support sets' numbers.")
-@click.option("--split", default="test-sample", show_default=True, help="The file to score on.")
-@click.option("--no-unlabelled", is_flag=True, help="Do not read the corpus's pool.conll.")
-@click.option("--swap-descriptions", is_flag=True, help="Give each type another's description.")
-@_adapting
-def bench_few_shot(
-    data: Path,
-    tasks: tuple[str, ...],
-    results: Path,
-    sets: str,
-    split: str,
-    no_unlabelled: bool,
-    swap_descriptions: bool,
-    **options: Any,
-) -> None:
-    """Adapt on each support set under DATA, and print the mean F1 of each task."""
-    trials = [
-        few_shot.Trial(
-            corpus=task.rpartition("/")[0],
-            support=task.rpartition("/")[2],
-            number=click.INT(number),
-            split=split,
-            unlabelled=not no_unlabelled,
-            swapped_descriptions=swap_descriptions,
-            options=AdaptOptions(**options),
-        )
-        for task in tasks
-        for number in sets.split(",")
-    ]
-    with progress_bars(show=sys.stderr.isatty()) as on_progress:
-        for line in few_shot.summary(few_shot.run(data, trials, results, on_progress)):
-            tqdm.write(line)
 
 
 def _say(message: str) -> None:

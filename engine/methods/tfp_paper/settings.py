@@ -1,0 +1,38 @@
+"""The values of the authors' code, and a switch for each ablation."""
+
+from typing import Literal
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from spanseed.engine.neural.encoder import ALL_LAYERS
+from spanseed.engine.settings import Epochs, Share, TrainingSettings
+
+
+class Settings(TrainingSettings):
+    # Tables VIII and IX
+    anchors: Literal["descriptions", "names", "synonyms", "learned", "random", "support"] = (
+        "descriptions"
+    )
+    in_context: bool = True
+    shuffle: bool = True
+    separators: bool = True
+    other: Literal["dynamic", "fixed"] = "dynamic"
+    contrast: Literal["prototypes", "tokens"] = "prototypes"
+    separation: bool = True  # the term of equation 21
+
+    # Label extension: with `ways` set, each batch is an episode over that many of the types
+    ways: PositiveInt | None = None
+    shots: PositiveInt = 1
+
+    layers: PositiveInt | None = ALL_LAYERS
+    temperature: PositiveFloat = 0.05  # equation 20
+    separation_temperature: PositiveFloat = 10.0
+    dropout: Share = 0.5
+    refresh_every: PositiveInt = 10  # steps between readings of the descriptions, equation 2
+    transition_weight: NonNegativeFloat = 0.05
+    learning_rate: PositiveFloat = 5e-5
+    head_rate: PositiveFloat = 1e-3  # for the new weights that two of the ablations have
+    batch_sentences: PositiveInt = 4
+    epochs: Epochs = 5.0
+    min_steps: NonNegativeInt = 200
+    max_steps: NonNegativeInt = 10_000

@@ -1,0 +1,109 @@
+"""The results file: one row for each run, which is also how a benchmark resumes."""
+
+import json
+import statistics
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from spanseed.engine import methods, metrics
+from spanseed.engine.errors import InputError
+from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task
+from spanseed.engine.records import Example, Prediction
+
+_CHUNK_SENTENCES = 256
+_MOST_RUNS_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Row:
+    task: str
+    number: int  # of the support set or the episode
+    conditions: dict[str, Any]  # all else that decides the result
+    precision: float
+    recall: float
+    f1: float
+    io_f1: float
+    seconds: float  # of adapting
+
+
+@dataclass(frozen=True)
+class Trial:
+    task: str
+    number: int
+    options: AdaptOptions
+    conditions: dict[str, Any]
+    prepare: Callable[[], tuple[Task, Sequence[Example]]]  # what to learn from, and to score on
+
+
+def run(trials: Iterable[Trial], results: Path, on_progress: OnProgress) -> Iterator[Row]:
+    """Each trial's row. Those already in `results` are not run again."""
+    earlier = read_rows(results)
+    for trial in trials:
+        conditions = trial.conditions | described(trial.options)
+        key = (trial.task, trial.number, conditions)
+        row = next((r for r in earlier if (r.task, r.number, r.conditions) == key), None)
+        if row is None:
+            row = _measure(trial, conditions, on_progress)
+            with results.open("a", encoding="utf-8") as stream:
+                stream.write(json.dumps(asdict(row)) + "\n")
+        yield row
+
+
+def described(options: AdaptOptions) -> dict[str, Any]:
+    """As plain JSON values, and with every setting, so that a changed default means a new run."""
+    fields = asdict(methods.resolved(options))
+    return fields | {"start_from": options.start_from and str(options.start_from)}
+
+
+def read_rows(results: Path) -> list[Row]:
+    results.touch()
+    rows, shape = [], TypeAdapter(Row)
+    for number, line in enumerate(results.read_bytes().splitlines(), start=1):
+        try:
+            rows += [shape.validate_json(line)] if line.strip() else []
+        except ValidationError:
+            raise InputError(str(results), number, "not a row of benchmark results") from None
+    return rows
+
+
+def summary(rows: Iterable[Row]) -> Iterator[str]:
+    """A line for each task."""
+    for task, group in groupby(rows, key=lambda row: row.task):
+        runs = list(group)
+        scores, seconds = [100 * row.f1 for row in runs], [row.seconds for row in runs]
+        spread = f" ± {statistics.stdev(scores):.1f}" if len(runs) > 1 else ""
+        each = ", ".join(f"{score:.1f}" for score in scores)
+        yield (
+            f"{task}: F1 {statistics.mean(scores):.1f}{spread} "
+            f"({each if len(runs) <= _MOST_RUNS_LISTED else f'{len(runs)} runs'}), "
+            f"IO F1 {statistics.mean(100 * row.io_f1 for row in runs):.1f}, "
+            f"adapting took {statistics.mean(seconds):.0f} s (at most {max(seconds):.0f} s)"
+        )
+
+
+def _measure(trial: Trial, conditions: dict[str, Any], on_progress: OnProgress) -> Row:
+    task, gold = trial.prepare()
+    started = time.perf_counter()
+    tagger = methods.adapt(task, trial.options, on_progress)
+    seconds = time.perf_counter() - started
+    predicted: list[Prediction] = []
+    for start in range(0, len(gold), _CHUNK_SENTENCES):
+        on_progress(Progress("Scoring", start, len(gold)))
+        predicted += tagger.predict([e.words for e in gold[start : start + _CHUNK_SENTENCES]])
+    strict, io = (metrics.score_examples(gold, predicted, io=io).overall for io in (False, True))
+    return Row(
+        trial.task,
+        trial.number,
+        conditions,
+        precision=strict.precision,
+        recall=strict.recall,
+        f1=strict.f1,
+        io_f1=io.f1,
+        seconds=round(seconds, 1),
+    )

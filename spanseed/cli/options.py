@@ -1,0 +1,56 @@
+"""Options that several commands take."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from spanseed.engine import methods
+from spanseed.engine.protocols import DEFAULT_METHOD, DEVICES
+
+Command = Callable[..., None]
+Option = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path)
+
+
+def together(*options: Option) -> Option:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def named_values(flag: str, name: str, help_text: str) -> Option:
+    def parse(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+        parts = [pair.partition("=") for pair in pairs]
+        if lone := [key for key, sign, _ in parts if not sign]:
+            raise click.ClickException(f"{flag} needs NAME=VALUE, not “{lone[0]}”.")
+        return {key.strip().replace("-", "_"): value.strip() for key, _, value in parts}
+
+    return click.option(
+        flag, name, multiple=True, metavar="NAME=VALUE", callback=parse, help=help_text
+    )
+
+
+device = click.option("--device", type=click.Choice(DEVICES), default="auto", show_default=True)
+offsets = click.option(
+    "--offsets", type=click.Choice(["codepoints", "utf16"]), help="What JSONL offsets count."
+)
+reading = together(
+    click.option("--column", help="The CSV column or JSON key that holds the text."),
+    click.option("--lines", is_flag=True, help="Each line of a TXT file is a document."),
+    click.option("--encoding", help="The file's encoding, if it is not recognised."),
+)
+adapting = together(
+    click.option(
+        "--method", type=click.Choice(methods.NAMES), default=DEFAULT_METHOD, show_default=True
+    ),
+    named_values("--set", "settings", "Change one of the method's settings. May be repeated."),
+    click.option("--encoder", help="A name or a folder.  [default: the method's own]"),
+    click.option("--from", "start_from", type=PATH, help="Start from this model's encoder."),
+    click.option("--seed", type=int, default=0, show_default=True),
+    device,
+)
