@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from spanseed.storage import types
 from spanseed.workflows import home
-from tests.helpers import add_file, add_types, exported, jsonl, rows
+from tests.helpers import add_file, add_types, eventually, exported, jsonl, rows
 from tests.mediawiki import DRUG
 
 
@@ -76,6 +76,27 @@ def test_typing_while_wikipedia_is_slow_is_not_overwritten(app, project, descrip
     app.click("Add type")
     app.sees("key 1")
     assert rows(project, "SELECT description FROM types") == [("My own words.",)]
+
+
+def test_a_click_that_crosses_the_description_on_its_way_does_not_lose_it(app, project):
+    held = []
+
+    def hold_back_the_description(browser_side):
+        def pass_on(message):
+            if held or DRUG.encode() in message:
+                held.append(message)
+            else:
+                browser_side.send(message)
+
+        browser_side.connect_to_server().on_message(pass_on)
+
+    app.page.route_web_socket("**/stream", hold_back_the_description)
+    app.open("types", project)
+    app.type_in("Name", "Drug")
+    eventually(lambda: app.page.wait_for_timeout(10) or held)
+    app.page.get_by_role("button", name="Add type").dispatch_event("click")
+    saved = "SELECT description FROM types"
+    assert eventually(lambda: app.page.wait_for_timeout(10) or rows(project, saved)) == [(DRUG,)]
 
 
 def test_a_silent_wikipedia_does_not_stop_the_person(app, project, description, wiki):

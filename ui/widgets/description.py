@@ -1,5 +1,7 @@
 """A type's name and description, with the description filled in from Wikipedia."""
 
+import math
+import time
 from dataclasses import dataclass
 
 import streamlit as st
@@ -11,6 +13,9 @@ from spanseed.storage.types import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
 from spanseed.ui.widgets.text import literal
 from spanseed.workflows.wikipedia import LANGUAGES, Article, Choices, look_up
 
+# Too short to read a description and retype the old one, and ample for a round trip.
+_ECHO_SECONDS = 3
+
 
 @dataclass
 class _Memory:
@@ -19,6 +24,8 @@ class _Memory:
     asked: tuple[str, str] | None
     source_url: str | None
     filled: str = ""  # the last text that we put in the box; anything else there is the person's
+    replaced: str = ""  # what was there before that
+    filled_at: float = -math.inf
     answer: Article | Choices | SpanseedError | None = None
 
 
@@ -33,6 +40,10 @@ def name_and_description(
         st.session_state[box] = description
         st.session_state[f"{key}-memory"] = _Memory((name, usual) if description else None, url)
     memory: _Memory = st.session_state[f"{key}-memory"]
+    # A click made before our text reached the browser sends the box's old content back with it.
+    just_filled = time.monotonic() < memory.filled_at + _ECHO_SECONDS
+    if just_filled and st.session_state[box] == memory.replaced != memory.filled:
+        st.session_state[box] = memory.filled
 
     left, right = st.columns([3, 1])
     name = left.text_input(
@@ -86,6 +97,7 @@ def _ask(memory: _Memory, title: str, language: str, box: str) -> None:
 def _fill(memory: _Memory, box: str) -> None:
     article = memory.answer if isinstance(memory.answer, Article) else None
     memory.filled, memory.source_url = (article.sentence, article.url) if article else ("", None)
+    memory.replaced, memory.filled_at = st.session_state[box], time.monotonic()
     st.session_state[box] = memory.filled
 
 
