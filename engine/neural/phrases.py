@@ -8,6 +8,7 @@ from torch import Tensor
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.packing import like_lengths, windows
 from spanseed.engine.protocols import Words
+from spanseed.engine.records import EntityType
 from spanseed.engine.words import split_words
 
 _BATCH_POSITIONS = 1024
@@ -34,3 +35,7 @@ def embed_phrases(encoder: Encoder, phrases: Sequence[Words]) -> Tensor:
         for (row, _, kept), words in zip(batch, states.cpu(), strict=True):
             sums[row] += words[kept].sum(dim=0)
     return torch.stack([sums[rows[tuple(phrase)]] / len(phrase) for phrase in phrases])
+
+
+def embed_descriptions(encoder: Encoder, types: Sequence[EntityType]) -> Tensor:
+    return embed_phrases(encoder, [words_of(f"{t.name}: {t.description}") for t in types])

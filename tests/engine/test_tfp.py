@@ -125,6 +125,19 @@ def test_unlabelled_text_is_guessed_and_learned_from():
     assert labels == [DOUBTFUL, "Drug", "Drug", "Symptom"]  # the least sure drug teaches nothing
 
 
+@pytest.mark.parametrize(("examples", "matters"), [(1, True), (5, False)])
+def test_descriptions_decide_until_there_are_enough_examples(examples, matters):
+    types = [EntityType("A", "A fruit, such as a plum."), EntityType("B", "A rock or mineral.")]
+    task = Task(types, [example(f"I saw [it|{t.name}] there") for t in types] * examples)
+
+    def lean_to_a(asked):
+        tagger = adapt(asked, steps=0)
+        fruit, rock = tagger.score_words([["I", "saw", w, "there"] for w in ("banana", "granite")])
+        return (fruit[2, 1] - fruit[2, 2]) - (rock[2, 1] - rock[2, 2])
+
+    assert (lean_to_a(task) > 1, lean_to_a(swap_descriptions(task)) < -1) == (matters, matters)
+
+
 def test_the_second_opinion_follows_the_descriptions(tagger):
     reader, settings = tagger.network.encoder.original(), Settings(name_weight=0)
     task = Task([EntityType("A", "A fruit."), EntityType("B", "A rock.")], [example("x [y|A]")])

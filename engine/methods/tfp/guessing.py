@@ -16,7 +16,7 @@ from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import class_weights, fit_logistic
-from spanseed.engine.neural.phrases import embed_phrases, words_of
+from spanseed.engine.neural.phrases import embed_descriptions, embed_phrases
 from spanseed.engine.neural.targets import DOUBTFUL
 from spanseed.engine.protocols import OnProgress, Progress, Task, Words
 from spanseed.engine.records import Example, Mention
@@ -67,7 +67,7 @@ def second_opinion(
     targets = torch.tensor([labels.index(label) for _, label in known])
     weights = class_weights(targets, len(labels))
     matrix, bias = fit_logistic(_centred(examples), targets, weights, slack=settings.slack)
-    described = embed_phrases(reader, [words_of(f"{t.name}: {t.description}") for t in task.types])
+    described = embed_descriptions(reader, task.types)
     matrix = settings.name_weight * matrix + settings.description_weight * _centred(described)
     return functional.linear(asked, matrix, settings.name_weight * bias)
 

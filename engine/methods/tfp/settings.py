@@ -12,6 +12,8 @@ class Settings(TrainingSettings):
     shape_weight: float = 0.3
     slack: PositiveFloat = 10.0  # of the fit that places the offsets
     balance: Share = 1.0  # 1 gives every type as much weight as "other"; 0 counts each word alike
+    prior_weight: float = 8.0  # of a type's description, if it had no example
+    enough_examples: PositiveInt = 5  # with these, that weight has fallen to nothing
     max_fit_words: PositiveInt = 30_000
 
     # Fine-tuning
