@@ -8,13 +8,14 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from spanseed.engine.protocols import DEFAULT_ENCODER, DEFAULT_METHOD
+from spanseed.engine.protocols import DEFAULT_METHOD
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
     method: str = DEFAULT_METHOD
-    encoder: str = DEFAULT_ENCODER
+    encoder: str | None = None
+    start_from: str | None = None  # a model folder
     seed: int = 0
     device: str = "auto"
 

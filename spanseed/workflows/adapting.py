@@ -1,17 +1,18 @@
 """Asking for model work, and knowing whether a model is out of date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from spanseed.engine.checkpoint import read_manifest
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.protocols import Task
+from spanseed.engine.protocols import AdaptOptions, Task
 from spanseed.engine.records import EntityType
 from spanseed.storage import jobs, labels, predictions, runs, sentences, types
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Database, Project
-from spanseed.storage.runs import Lesson, RunOptions, TaughtType
+from spanseed.storage.runs import Lesson, Run, RunOptions, TaughtType
 from spanseed.workflows import supervising
 
-_UNLABELLED_SENTENCES = 2000
 _SENTENCES_WORTH_A_RUN = 10
 
 
@@ -39,7 +40,6 @@ def current_lesson(db: Database) -> tuple[Task, Lesson]:
     task = Task(
         [EntityType(entity_type.name, entity_type.description) for entity_type in stored],
         [sentence.example(names, added_after) for sentence in sentences.for_training(db)],
-        [s.word_texts for s in sentences.unlabelled_sample(db, _UNLABELLED_SENTENCES)],
     )
     counts = task.mention_counts()
     taught = tuple(TaughtType(t.id, t.name, t.description, counts[t.name]) for t in stored)
@@ -61,9 +61,23 @@ def changes_since(db: Database, lesson: Lesson) -> Changes:
     )
 
 
+def adapt_options(options: RunOptions) -> AdaptOptions:
+    folder = Path(options.start_from).expanduser() if options.start_from else None
+    return replace(AdaptOptions(**vars(options)), start_from=folder)
+
+
+def demonstration(project: Project, run: Run) -> str:
+    try:
+        return read_manifest(project.model_folder(run.id)).demonstration
+    except SpanseedError:  # a job that needs the model will say what is wrong with it
+        return ""
+
+
 def start(project: Project, options: RunOptions) -> None:
     """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
     supervising.check_worker(project)
+    if folder := adapt_options(options).start_from:
+        read_manifest(folder)
     with project.reading() as db:
         _, lesson = current_lesson(db)
     with project.writing() as db:

@@ -1,19 +1,20 @@
 """The worker's two kinds of job: adapting a model, and tagging the project with it."""
 
 import time
-from dataclasses import asdict
+from dataclasses import replace
 
 from spanseed.engine import methods
-from spanseed.engine.protocols import AdaptOptions, Progress, Tagger
+from spanseed.engine.protocols import Progress, Tagger
 from spanseed.engine.records import Prediction
-from spanseed.storage import jobs, labels, predictions, runs
+from spanseed.storage import jobs, labels, predictions, runs, sentences
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Database, Project
 from spanseed.storage.runs import Run
 from spanseed.storage.sentences import Label, StoredSentence
-from spanseed.workflows.adapting import current_lesson
+from spanseed.workflows.adapting import adapt_options, current_lesson
 
 _REPORT_SECONDS = 0.5
+_UNLABELLED_SENTENCES = 2000
 # Small at first, so that review can start at once; then large enough to sort well by length.
 _FIRST_CHUNK, _LARGEST_CHUNK = 8, 64
 
@@ -70,9 +71,11 @@ class ModelWork:
         self._loaded = {}
         with self.project.reading() as db:  # labels may have come since the button was pressed
             task, lesson = current_lesson(db)
+            unlabelled = sentences.unlabelled_sample(db, _UNLABELLED_SENTENCES)
+        task = replace(task, unlabelled=[sentence.word_texts for sentence in unlabelled])
         with self.project.writing() as db:
             runs.set_lesson(db, run.id, lesson)
-        tagger = methods.adapt(task, AdaptOptions(**asdict(run.options)), report)
+        tagger = methods.adapt(task, adapt_options(run.options), report)
         report(Progress("Saving the model"))
         tagger.save(self.project.model_folder(run.id))
         self._loaded = {run.id: tagger}

@@ -120,8 +120,9 @@ def test_training_sees_only_confirmed_sentences_and_never_reserved_ones(project)
     add_file(project, "c.jsonl", jsonl("Reserved [a|A]") + '{"text": "Reserved"}', reserved=True)
     with project.reading() as db:
         task, _ = adapting.current_lesson(db)
+        unlabelled = sentences.unlabelled_sample(db, 10)
     assert [example.words[0] for example in task.examples] == ["Confirmed"]
-    assert [words[0] for words in task.unlabelled] == ["Partial"]
+    assert [sentence.word_texts[0] for sentence in unlabelled] == ["Partial"]
 
 
 def test_the_demo_is_ready_to_adapt_and_says_who_labelled_it():

@@ -5,24 +5,17 @@ from datetime import datetime
 import pandas as pd
 import streamlit as st
 
-from spanseed.engine.protocols import DEFAULT_ENCODER, DEVICES, MAX_SEED
-from spanseed.storage import jobs, labels, predictions, runs, settings, types
+from spanseed.storage import jobs, labels, predictions, runs, types
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Project
-from spanseed.storage.runs import Run, RunOptions
+from spanseed.storage.runs import Run
 from spanseed.ui.navigation import needs_types_and_texts, next_step
 from spanseed.ui.widgets.job_status import job_status, loss_curve
 from spanseed.ui.widgets.later_types import later_types_notice
-from spanseed.ui.widgets.text import chips, counted, literal, showing_errors
+from spanseed.ui.widgets.run_options import METHODS, earlier_titles, run_options
+from spanseed.ui.widgets.text import chips, counted, literal, showing_errors, styled
 from spanseed.workflows import adapting
 from spanseed.workflows.labelling import EXAMPLES_WANTED
-
-_ENCODERS = {
-    DEFAULT_ENCODER: "English (MPNet, 440 MB)",
-    "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
-    "FacebookAI/xlm-roberta-base": "About 100 languages (XLM-RoBERTa, 1.1 GB)",
-    "": "Another model, or a folder on this computer",
-}
 
 
 def show(project: Project) -> None:
@@ -50,7 +43,7 @@ def show(project: Project) -> None:
         st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
     due = changes is None or changes.worth_a_run
     actions, status = st.container(horizontal=True), st.container()
-    options = _advanced(project)
+    options = run_options(project)
     with actions:
         pressed = st.button(
             "Adapt again" if current else "Adapt the model",
@@ -74,6 +67,8 @@ def show(project: Project) -> None:
                 "This takes a few minutes, or less on a GPU. The first time, it also downloads a "
                 "language model. If your texts are not in English, choose another under Advanced."
             )
+    if current:
+        _demonstration(project, current)
     if history:
         _history(history, made_by, current)
 
@@ -108,37 +103,18 @@ def _describe(changes: adapting.Changes) -> str:
     return f"Since the last run: {'; '.join(parts)}."
 
 
-def _advanced(project: Project) -> RunOptions:
-    with project.reading() as db:
-        usual = settings.get(db, "encoder", DEFAULT_ENCODER)
-    with st.expander("Advanced"):
-        encoder = st.selectbox(
-            "Language model (encoder)",
-            _ENCODERS,
-            list(_ENCODERS).index(usual if usual in _ENCODERS else ""),
-            format_func=_ENCODERS.__getitem__,
-            key=f"encoder-{project.folder.name}",
-        )
-        if not encoder:
-            encoder = st.text_input(
-                "Hugging Face name or folder",
-                usual,
-                key=f"other-encoder-{project.folder.name}",
-                help="Any model of BERT’s or RoBERTa’s kind. A folder needs no internet.",
-            )
-        left, right = st.columns(2)
-        device = left.selectbox("Device", DEVICES, help="auto takes a GPU if there is one.")
-        seed = right.number_input("Seed", 0, MAX_SEED, help="The same seed gives the same model.")
-    encoder = encoder.strip() or DEFAULT_ENCODER
-    if encoder != usual:
-        with project.writing() as db:
-            settings.put(db, "encoder", encoder)
-    return RunOptions(encoder=encoder, seed=seed, device=device)
+def _demonstration(project: Project, run: Run) -> None:
+    if text := adapting.demonstration(project, run):
+        with st.container(border=True):
+            st.caption("The demonstration in use. The model reads it after every sentence.")
+            for line in text.splitlines():
+                styled(line, "line")
 
 
 def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -> None:
     st.subheader("Runs", anchor=False)
     results = {State.DONE: "Replaced", State.QUEUED: "Running"}
+    titles = earlier_titles()
     rows = [
         {
             "Run": run.id,
@@ -147,10 +123,12 @@ def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -
             "Sentences": run.lesson.sentences,
             "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.lesson.types),
             "Ran on": job.device or "",
-            "Encoder": run.options.encoder,
+            "Method": METHODS[run.options.method].removesuffix(" (recommended)"),
+            "Started from": titles.get(origin, origin),
         }
         for run in history
         for job in [made_by[run.id]]
+        for origin in [run.options.start_from or run.options.encoder or "The English model"]
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True)
     if current and not made_by[history[0].id].active:

@@ -1,0 +1,113 @@
+"""The Advanced section of the Adapt page."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+
+import streamlit as st
+
+from spanseed.engine.protocols import DEVICES, MAX_SEED
+from spanseed.storage import settings
+from spanseed.storage.project import Project
+from spanseed.storage.runs import RunOptions
+from spanseed.ui.widgets.text import counted
+from spanseed.workflows import earlier_models
+
+METHODS = {"tfp": "TFP (recommended)", "demonstration": "Demonstrations"}
+_ENCODERS = {
+    "": "English (440 MB)",
+    "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
+    "FacebookAI/xlm-roberta-base": "About 100 languages (XLM-RoBERTa, 1.1 GB)",
+}
+_TYPED = "\0"  # no name or path is this
+
+
+def run_options(project: Project) -> RunOptions:
+    """Draw the choices. They are kept with the project, so that they outlast the page."""
+    with project.reading() as db:
+        usual = RunOptions(**json.loads(settings.get(db, "run_options", "{}")))
+    key = project.folder.name
+    with st.expander("Advanced"):
+        method = st.selectbox(
+            "Method",
+            METHODS,
+            list(METHODS).index(usual.method),
+            format_func=METHODS.__getitem__,
+            key=f"method-{key}",
+            help="With demonstrations, the model reads one of your examples of each type after "
+            "every sentence. It is slower than TFP, and was less exact in our measurements.",
+        )
+        start_from = _listed_or_typed(
+            "Start from an earlier model",
+            {"": "No, start afresh"} | earlier_titles(),
+            usual.start_from,
+            other="A model folder on this computer",
+            box="Model folder",
+            explanation="A model that learned from many labels on similar texts can give a head "
+            "start, even if its types were different. It brings its own language model.",
+            key=f"start-{key}",
+        )
+        encoder = usual.encoder
+        if not start_from:
+            encoder = _listed_or_typed(
+                "Language model (encoder)",
+                _ENCODERS,
+                usual.encoder,
+                other="Another model, or a folder on this computer",
+                box="Hugging Face name or folder",
+                explanation="Any model of BERT’s or RoBERTa’s kind. A folder needs no internet.",
+                key=f"encoder-{key}",
+            )
+        left, right = st.columns(2)
+        device = left.selectbox(
+            "Device",
+            DEVICES,
+            DEVICES.index(usual.device),
+            key=f"device-{key}",
+            help="auto takes a GPU if there is one.",
+        )
+        seed = right.number_input(
+            "Seed",
+            0,
+            MAX_SEED,
+            usual.seed,
+            key=f"seed-{key}",
+            help="The same seed gives the same model.",
+        )
+    chosen = RunOptions(
+        method=method, encoder=encoder, start_from=start_from, seed=seed, device=device
+    )
+    if chosen != usual:
+        with project.writing() as db:
+            settings.put(db, "run_options", json.dumps(vars(chosen)))
+    return replace(chosen, encoder=None) if start_from else chosen
+
+
+def earlier_titles() -> dict[str, str]:
+    """What to call each earlier model, by its folder."""
+    return {
+        model.folder: f"{model.project}, run {model.run.id} "
+        f"({counted(model.run.lesson.sentences, 'sentence')})"
+        for model in earlier_models.find()
+    }
+
+
+def _listed_or_typed(
+    label: str,
+    titles: Mapping[str, str],
+    usual: str | None,
+    *,
+    other: str,
+    box: str,
+    explanation: str,
+    key: str,
+) -> str | None:
+    """One of the `titles`' keys, or whatever is typed after choosing `other`. Empty gives None."""
+    usual, choices = usual or "", {**titles, _TYPED: other}
+    place = list(choices).index(usual if usual in titles else _TYPED)
+    value = st.selectbox(
+        label, choices, place, format_func=choices.__getitem__, key=key, help=explanation
+    )
+    if value == _TYPED:
+        value = st.text_input(box, "" if usual in titles else usual, key=f"{key}-typed")
+    return value.strip() or None
