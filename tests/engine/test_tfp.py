@@ -138,6 +138,16 @@ def test_descriptions_decide_until_there_are_enough_examples(examples, matters):
     assert (lean_to_a(task) > 1, lean_to_a(swap_descriptions(task)) < -1) == (matters, matters)
 
 
+@pytest.mark.parametrize(
+    ("words", "steps", "rate", "balance"),
+    [(200, 35, 6e-5, 1), (1500, 52, 6e-5, 1), (2250, 117, 8e-5, 0.75), (9000, 400, 1e-4, 0.5)],
+)
+def test_training_follows_from_the_amount_of_data(words, steps, rate, balance):
+    settings = Settings().for_amount(words)
+    assert settings.steps_for(words / settings.batch_words) == steps
+    assert (settings.learning_rate, settings.balance) == pytest.approx((rate, balance))
+
+
 def test_the_second_opinion_follows_the_descriptions(tagger):
     reader, settings = tagger.network.encoder.original(), Settings(name_weight=0)
     task = Task([EntityType("A", "A fruit."), EntityType("B", "A rock.")], [example("x [y|A]")])

@@ -30,7 +30,7 @@ class _Plan(NamedTuple):
 
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagger:
-    settings = Settings.with_values(options.settings)
+    settings = Settings.with_values(options.settings).for_amount(_size(task.examples))
     device = pick_device(options.device)
     rng = random.Random(options.seed)
     sample = covering_sample(task.examples, settings.max_fit_words, rng)
@@ -73,6 +73,8 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
 
 def _unlabelled_pool(task: Task, settings: Settings, rng: random.Random) -> list[Example]:
     """Empty where there is too little, beside the labelled text, to be worth the time."""
+    if _size(task.examples) >= settings.many_words:  # by then, guesses teach nothing new
+        return []
     unmarked = [Example(tuple(words)) for words in task.unlabelled]
     pool = covering_sample(unmarked, settings.unlabelled_words, rng)
     return pool if _size(pool) >= max(settings.min_unlabelled_words, _size(task.examples)) else []

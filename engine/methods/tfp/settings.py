@@ -1,5 +1,8 @@
 """One set of defaults for all corpora, chosen on development data."""
 
+from typing import Self
+
+import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from spanseed.engine.settings import Epochs, Share, TrainingSettings
@@ -28,6 +31,13 @@ class Settings(TrainingSettings):
     swap_chance: Share = 0.5
     dropout: Share = 0.1
 
+    # Many labels bear a bolder fit. From `few_words` to `many_words`, three settings move to these.
+    few_words: NonNegativeInt = 1500
+    many_words: PositiveInt = 3000
+    many_epochs: Epochs = 8.0
+    many_learning_rate: PositiveFloat = 1e-4
+    many_balance: Share = 0.5
+
     # Learning from unlabelled text
     unlabelled_words: PositiveInt = 8000
     min_unlabelled_words: NonNegativeInt = 500
@@ -46,3 +56,14 @@ class Settings(TrainingSettings):
     mention_cost: float = 0.6
     guessed_mention_cost: float = 1.5  # learning from guesses makes a model keener
     switch_cost: float = 1.5
+
+    def for_amount(self, labelled_words: int) -> Self:
+        def between(few: float, many: float) -> float:
+            return float(np.interp(labelled_words, [self.few_words, self.many_words], [few, many]))
+
+        moved = {
+            "epochs": between(self.epochs, self.many_epochs),
+            "learning_rate": between(self.learning_rate, self.many_learning_rate),
+            "balance": between(self.balance, self.many_balance),
+        }
+        return self.model_copy(update=moved)
