@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.protocols import OnProgress, Progress
 
@@ -47,6 +48,8 @@ def train(
     model.train()
     for step in range(steps):
         loss = loss_at(step)
+        if not loss.isfinite():
+            raise SpanseedError("Training broke down. Try a lower learning rate, or another seed.")
         loss.backward()
         nn.utils.clip_grad_norm_(trained, 1.0)
         optimiser.step()

@@ -182,6 +182,11 @@ def test_saving_never_replaces_other_files(tagger, tmp_path):
     assert (tmp_path / "thesis.txt").read_text() == "mine"
 
 
+def test_training_that_breaks_down_gives_no_model():
+    with pytest.raises(SpanseedError, match="lower learning rate"):
+        adapt("bert-crf", settings={"layers": 1, "steps": 5, "learning_rate": 1e30})
+
+
 def test_an_absent_device_is_named(method):
     absent = "mps" if torch.cuda.is_available() else "cuda"
     with pytest.raises(SpanseedError, match=f"no {absent} device"):
