@@ -1,5 +1,6 @@
 """Bytes in and out: decoding what users bring, and writing without leaving half a file."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -52,3 +53,8 @@ def staged(target: Path) -> Iterator[Path]:
         (stage / "new").replace(target)
     finally:
         shutil.rmtree(stage)
+
+
+def typed_path(text: str) -> Path:
+    """With ~ spelt out. `Path.expanduser` would raise for a ~name that is no account's."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111

@@ -77,6 +77,13 @@ class Task:
             raise SpanseedError(f"There are {len(names)} types; the limit is {MAX_TYPES}.")
         check_distinct(names)
 
+    def with_unseen_types_absent(self) -> "Task":
+        """A type with no example must count as absent, or nothing would hold it back."""
+        seen = frozenset(self.mention_counts())
+        return replace(
+            self, examples=[replace(e, unchecked=e.unchecked & seen) for e in self.examples]
+        )
+
     def mention_counts(self) -> Counter[str]:
         return Counter(m.label for example in self.examples for m in example.mentions)
 

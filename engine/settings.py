@@ -23,6 +23,8 @@ class MethodSettings(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             fault = error.errors()[0]
+        if not fault["loc"]:  # two settings conflict
+            raise SpanseedError(str(fault["ctx"]["error"]))
         name = fault["loc"][0]
         if name not in cls.model_fields:
             known = ", ".join(sorted(cls.model_fields))

@@ -23,6 +23,7 @@ class _Recipe:
     module: str
     encoder: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+    trained_by: str | None = None  # for a method that cannot train an encoder itself
 
     @property
     def method(self) -> Method:
@@ -35,8 +36,8 @@ _RECIPES = {
     "tfp-paper": _Recipe("tfp_paper", _UNCASED_BERT),
     "demonstration": _Recipe("demonstration", _CASED_BERT),
     "bert-crf": _Recipe("demonstration", _CASED_BERT, {"selection": "none"}),
-    "structshot": _Recipe("structshot", _UNCASED_BERT),
-    "nnshot": _Recipe("structshot", _UNCASED_BERT, {"transition_weight": 0}),
+    "structshot": _Recipe("structshot", _UNCASED_BERT, trained_by="bert-crf"),
+    "nnshot": _Recipe("structshot", _UNCASED_BERT, {"transition_weight": 0}, "bert-crf"),
 }
 NAMES = tuple(_RECIPES)
 
@@ -46,7 +47,8 @@ ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
-    return _recipe(options.method).method.adapt(task, resolved(options), on_progress)
+    method = _recipe(options.method).method
+    return method.adapt(task.with_unseen_types_absent(), resolved(options), on_progress)
 
 
 def load(folder: Path, device: str, on_progress: OnProgress) -> Tagger:
@@ -54,11 +56,28 @@ def load(folder: Path, device: str, on_progress: OnProgress) -> Tagger:
 
 
 def resolved(options: AdaptOptions) -> AdaptOptions:
-    """The options with the method's own encoder and all its settings filled in, and checked."""
+    """The options, checked, with the encoder and every setting filled in."""
     recipe = _recipe(options.method)
-    encoder = options.encoder or (None if options.start_from else recipe.encoder)
-    settings = recipe.method.Settings.with_values({**recipe.settings, **options.settings})
-    return replace(options, encoder=encoder, settings=settings.model_dump())
+    encoder, fixed = options.encoder or recipe.encoder, dict(recipe.settings)
+    if options.start_from:
+        earlier = read_manifest(options.start_from).encoder
+        if options.encoder not in (None, earlier.name):
+            raise SpanseedError(
+                f"{options.start_from} was made with {earlier.name}; "
+                "leave the encoder unset to use it."
+            )
+        encoder, fixed["layers"] = earlier.name, earlier.layers
+    settings = recipe.method.Settings.with_values({**fixed, **options.settings}).model_dump()
+    for name, value in fixed.items():
+        if settings[name] != value:
+            owner = options.method if name in recipe.settings else options.start_from
+            raise SpanseedError(f"With {owner}, the setting {name} can only be {value}.")
+    return replace(options, encoder=encoder, settings=settings)
+
+
+def source_method(name: str) -> str:
+    """The method that trains on a source corpus for this one."""
+    return _recipe(name).trained_by or name
 
 
 def describe_device(device: str) -> str:

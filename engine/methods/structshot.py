@@ -32,7 +32,7 @@ _OUT_OF_REACH = -1e4  # the score of a type that has no example
 
 class Settings(MethodSettings):
     layers: PositiveInt | None = ALL_LAYERS
-    transition_weight: NonNegativeFloat = 0.05
+    transition_weight: NonNegativeFloat = 0.05  # the paper's τ
     max_words: PositiveInt = 30_000  # to remember
 
 

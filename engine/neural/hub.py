@@ -11,6 +11,7 @@ from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 from tqdm import tqdm
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.files import typed_path
 from spanseed.engine.protocols import OnProgress, Progress
 
 _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")  # by preference
@@ -30,7 +31,7 @@ _MEGABYTE = 10**6
 
 def locate(name: str, revision: str | None, on_progress: OnProgress) -> tuple[Path, str | None]:
     """The encoder's folder, and its revision if it has one. What is on disk is never fetched."""
-    if (folder := Path(name).expanduser()).is_dir():
+    if (folder := typed_path(name)).is_dir():
         if not (folder / "config.json").is_file():
             raise SpanseedError(f"The folder {name} holds no encoder: it has no config.json.")
         return folder.resolve(), None

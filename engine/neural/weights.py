@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from spanseed.engine import checkpoint
 from spanseed.engine.checkpoint import EncoderSource
-from spanseed.engine.errors import SpanseedError
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress
 
@@ -50,12 +49,7 @@ def starting_encoder(options: AdaptOptions, layers: int | None, on_progress: OnP
     if options.start_from is None:
         source = EncoderSource(options.encoder or DEFAULT_ENCODER, layers=layers)
         return Encoder.load(source, on_progress)
-    source = checkpoint.read_manifest(options.start_from).encoder
-    if options.encoder not in (None, source.name):
-        raise SpanseedError(
-            f"{options.start_from} was made with {source.name}; leave the encoder unset to use it."
-        )
-    encoder = Encoder.load(source, on_progress)
+    encoder = Encoder.load(checkpoint.read_manifest(options.start_from).encoder, on_progress)
     _restore_encoder(encoder, options.start_from)
     return encoder
 

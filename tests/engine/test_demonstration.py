@@ -129,7 +129,12 @@ def test_search_keeps_the_demonstration_that_does_best_on_held_out_labels(monkey
     assert [len(examples) for examples in trained_on] == [6, 6, 9]
 
 
-@pytest.mark.parametrize("selection", ["random", "search", "sbert", "bertscore"])
+def test_search_says_when_there_is_nothing_to_search_by():
+    with pytest.warns(UserWarning, match="Too few labels to search"):
+        brief(replace(TASK, examples=TASK.examples[:2]), selection="search")
+
+
+@pytest.mark.parametrize("selection", ["random", "sbert", "bertscore"])
 def test_each_selection_is_saved_with_the_model(selection, tmp_path):
     tagger, sentences = brief(selection=selection, template="lexical"), [SENTENCE, []]
     assert reloaded(tagger, tmp_path / "model").predict(sentences) == tagger.predict(sentences)

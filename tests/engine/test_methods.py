@@ -30,7 +30,7 @@ ENOUGH = {
 
 
 def brief(method, *arguments, **options):
-    steps = {"steps": 2} if "steps" in ENOUGH[method] else {}
+    steps = {"steps": 1} if "steps" in ENOUGH[method] else {}
     return adapt(method, *arguments, settings={"layers": 2} | steps, **options)
 
 
@@ -125,6 +125,23 @@ def test_a_type_that_nobody_looked_for_is_not_unlearned(method):
     task = Task(TYPES, [*[unchecked] * 4, *TASK.examples])
     tagger = adapt(method, task, settings={"layers": 2} | ENOUGH[method])
     assert found(tagger, words) == [("aspirin", "Drug"), ("headache", "Symptom")]
+
+
+def test_a_type_added_after_all_the_labels_takes_no_words(method):
+    examples = [replace(sentence, unchecked=frozenset({"Late"})) for sentence in TASK.examples]
+    task = Task([*TYPES, EntityType("Late")], examples)
+    tagger = adapt(method, task, settings={"layers": 2} | ENOUGH[method])
+    assert found(tagger, TASK.examples[0].words) == [("aspirin", "Drug"), ("headache", "Symptom")]
+    assert found(tagger, TASK.examples[-1].words) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"encoder": "other"}, "was made with"), ({"settings": {"layers": 5}}, "can only be 2")],
+)
+def test_an_earlier_model_decides_the_encoder(method, folder, options, message):
+    with pytest.raises(SpanseedError, match=message):
+        adapt(method, start_from=folder, **options)
 
 
 @pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "xlm-roberta", "mpnet"])

@@ -9,6 +9,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods.tfp_paper import Settings
 from spanseed.engine.methods.tfp_paper.anchoring import Anchors
 from spanseed.engine.methods.tfp_paper.network import Network
+from spanseed.engine.neural import losses
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.protocols import Task
 from spanseed.engine.records import EntityType
@@ -80,6 +81,22 @@ def test_what_the_encoder_reads(monkeypatch, settings, with_words, slots, shuffl
     seen = prompts_read(monkeypatch, **settings)
     assert {(words > 0, prompt.shape[1]) for words, prompt in seen} == {(with_words, slots)}
     assert any((prompt != prompt[0]).any() for _, prompt in seen) == shuffled
+
+
+@pytest.mark.parametrize(
+    ("settings", "terms"),
+    [
+        ({}, 1 + 10),
+        ({"separation": False}, 1),
+        ({"contrast": "tokens"}, 1 + 100),
+    ],
+)
+def test_which_terms_make_up_the_loss(monkeypatch, settings, terms):
+    for name, mark in (("attraction", 1), ("separation", 10), ("token_contrast", 100)):
+        monkeypatch.setattr(losses, name, lambda first, *_, mark=mark: 0 * first.sum() + mark)
+    steps = []
+    adapt("tfp-paper", TASK, steps.append, settings={"layers": 1, "steps": 1} | settings)
+    assert steps[-1].loss == terms
 
 
 def test_other_is_orthogonal_and_new_each_time_unless_fixed(whole):

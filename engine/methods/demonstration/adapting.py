@@ -1,5 +1,6 @@
 """Adapting: settle what the demonstrations may show, then fine-tune with them."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import islice
 from random import Random
@@ -7,7 +8,6 @@ from random import Random
 from torch import Tensor
 
 from spanseed.engine import metrics
-from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods.demonstration.network import Network
 from spanseed.engine.methods.demonstration.selection import combinations, single_shots
 from spanseed.engine.methods.demonstration.settings import Settings
@@ -30,8 +30,6 @@ class _Adaptation:
         self.settings = Settings.with_values(options.settings)
         self.device, self.rng = pick_device(options.device), Random(options.seed)
         self.steps = self.settings.steps_for(len(task.examples) / self.settings.batch_sentences)
-        if self.settings.retrieves and self.settings.template == "no-context":
-            raise SpanseedError("A retrieved sentence needs the template context or lexical.")
 
     def shots(self) -> tuple[Example, ...]:
         marked = [Example(e.words, e.mentions) for e in self.task.examples if e.mentions]
@@ -79,19 +77,18 @@ class _Adaptation:
 
     def _search(self) -> tuple[Example, ...]:
         """Train briefly with each of a few combinations, and keep the best on held-out labels."""
-        settings = self.settings
+        examples, settings = self.task.examples, self.settings
+        every = combinations(examples, settings.search_mentions, self.rng)
+        tries = list(islice(every, settings.search_tries))
         # The candidates' sentences are never held out, as their answers are on show.
-        tries = list(
-            islice(
-                combinations(self.task.examples, settings.search_mentions, self.rng),
-                settings.search_tries,
-            )
-        )
         on_show = {shot.words for shots in tries for shot in shots}
-        free = [e for e in dict.fromkeys(self.task.examples) if e.words not in on_show]
-        count = min(len(free), len(self.task.examples) // _HELD_OUT_EVERY, _MAX_HELD_OUT)
+        free = [example for example in dict.fromkeys(examples) if example.words not in on_show]
+        count = min(len(free), len(examples) // _HELD_OUT_EVERY, _MAX_HELD_OUT)
         held_out = self.rng.sample(free, count)
-        kept = [example for example in self.task.examples if example not in held_out]
+        kept = [example for example in examples if example not in held_out]
+        if len(tries) == 1 or not any(example.mentions for example in held_out):
+            warnings.warn("Too few labels to search, so the popular ones are shown.", stacklevel=1)
+            return tries[0]
 
         def merit(number: int) -> float:
             stage = f"Trying demonstration {number + 1} of {len(tries)}"
@@ -99,7 +96,7 @@ class _Adaptation:
             predicted = tagger.predict([example.words for example in held_out])
             return metrics.score_examples(held_out, predicted).overall.f1
 
-        return tries[max(range(len(tries)), key=merit) if held_out and len(tries) > 1 else 0]
+        return tries[max(range(len(tries)), key=merit)]
 
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> DemonstrationTagger:

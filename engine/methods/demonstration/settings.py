@@ -1,8 +1,8 @@
 """The paper's variants, and a training recipe that a laptop finishes in minutes."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from spanseed.engine.settings import Epochs, Share, TrainingSettings
 
@@ -31,3 +31,9 @@ class Settings(TrainingSettings):
     def retrieves(self) -> bool:
         """Whether the demonstration is instance-oriented, and not entity-oriented."""
         return self.selection in ("sbert", "bertscore")
+
+    @model_validator(mode="after")
+    def _check_template(self) -> Self:
+        if self.retrieves and self.template == "no-context":
+            raise ValueError("A retrieved sentence needs the template context or lexical.")
+        return self

@@ -31,12 +31,12 @@ class Settings(TrainingSettings):
     swap_chance: Share = 0.5
     dropout: Share = 0.1
 
-    # Many labels bear a bolder fit. From `few_words` to `many_words`, three settings move to these.
+    # Many labels bear a bolder fit. These factors come in gradually, between the two amounts.
     few_words: NonNegativeInt = 1500
     many_words: PositiveInt = 3000
-    many_epochs: Epochs = 8.0
-    many_learning_rate: PositiveFloat = 1e-4
-    many_balance: Share = 0.5
+    epochs_factor: Epochs = 2.0
+    learning_rate_factor: PositiveFloat = 5 / 3
+    balance_factor: Share = 0.5
 
     # Learning from unlabelled text
     unlabelled_words: PositiveInt = 8000
@@ -58,12 +58,12 @@ class Settings(TrainingSettings):
     switch_cost: float = 1.5
 
     def for_amount(self, labelled_words: int) -> Self:
-        def between(few: float, many: float) -> float:
-            return float(np.interp(labelled_words, [self.few_words, self.many_words], [few, many]))
+        def part_of(factor: float) -> float:
+            return float(np.interp(labelled_words, [self.few_words, self.many_words], [1, factor]))
 
         moved = {
-            "epochs": between(self.epochs, self.many_epochs),
-            "learning_rate": between(self.learning_rate, self.many_learning_rate),
-            "balance": between(self.balance, self.many_balance),
+            "epochs": self.epochs * part_of(self.epochs_factor),
+            "learning_rate": self.learning_rate * part_of(self.learning_rate_factor),
+            "balance": self.balance * part_of(self.balance_factor),
         }
         return self.model_copy(update=moved)

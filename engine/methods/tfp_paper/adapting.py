@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 
 from spanseed.engine.episodes import EpisodeSampler
-from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods.tfp_paper.anchoring import Anchors
 from spanseed.engine.methods.tfp_paper.network import make_network
 from spanseed.engine.methods.tfp_paper.settings import Settings
@@ -25,8 +24,6 @@ from spanseed.engine.transitions import Moves
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> PaperTagger:
     settings, device = Settings.with_values(options.settings), pick_device(options.device)
-    if settings.ways and settings.contrast == "tokens":
-        raise SpanseedError("contrast=tokens has no anchors, so it cannot learn from episodes.")
     rng = Random(options.seed)
     batches = _batches(task, settings, rng)
 

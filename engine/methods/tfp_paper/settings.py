@@ -1,8 +1,8 @@
 """The values of the authors' code, and a switch for each ablation."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from spanseed.engine.neural.encoder import ALL_LAYERS
 from spanseed.engine.settings import Epochs, Share, TrainingSettings
@@ -29,10 +29,18 @@ class Settings(TrainingSettings):
     separation_temperature: PositiveFloat = 10.0
     dropout: Share = 0.5
     refresh_every: PositiveInt = 10  # steps between readings of the descriptions, equation 2
-    transition_weight: NonNegativeFloat = 0.05
+    transition_weight: NonNegativeFloat = 0.05  # StructShot's τ
     learning_rate: PositiveFloat = 5e-5
     head_rate: PositiveFloat = 1e-3  # for the new weights that two of the ablations have
     batch_sentences: PositiveInt = 4
     epochs: Epochs = 5.0
     min_steps: NonNegativeInt = 200
     max_steps: NonNegativeInt = 10_000
+
+    @model_validator(mode="after")
+    def _check_episodes(self) -> Self:
+        if self.ways and self.contrast == "tokens":
+            raise ValueError("contrast=tokens has no anchors, so it cannot learn from episodes.")
+        if self.shots > 1 and not self.ways:
+            raise ValueError("shots is for episodes, so it needs ways too.")
+        return self
