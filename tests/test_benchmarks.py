@@ -2,6 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from safetensors.torch import load_file
 
 import spanseed
 from spanseed.benchmarks.few_shot import swap_descriptions
@@ -45,7 +46,9 @@ def test_few_shot_scores_and_resumes(bench, tmp_path):
     assert line("--set steps=2").startswith("pills/few: F1 50.0 (50.0), IO F1 50.0, adapting took")
     (tmp_path / "rows.jsonl").write_text(json.dumps(rows(tmp_path)[0] | {"f1": 0.25}) + "\n")
     assert line("--set steps=02").startswith("pills/few: F1 25.0")
-    assert line("--set steps=1").startswith("pills/few: F1 50.0")
+    assert line("--set steps=1 --sets 1,1").startswith("pills/few: F1 50.0 (50.0)")
+    (tmp_path / "pills" / "types.json").write_text('[{"name": "Drug"}, {"name": "Symptom"}]')
+    assert line("--set steps=2").startswith("pills/few: F1 50.0")
 
 
 @pytest.mark.parametrize(
@@ -55,6 +58,8 @@ def test_few_shot_scores_and_resumes(bench, tmp_path):
         ("pills --sets 1", "CORPUS/SUPPORT, such as pills/5shot"),
         ("pills/few --sets 1 --set steps=-1", "steps cannot be “-1”"),
         ("pills/few --sets 1 --source-set steps", "--source-set needs NAME=VALUE"),
+        ("pills/few --sets 1 --method tfp-paper --set shots=2", "needs ways too"),
+        ("pills/few --sets 1 --method bert-crf --set selection=popular", "can only be none"),
     ],
 )
 def test_a_mistake_shows_before_any_training(bench, tmp_path, arguments, message):
@@ -63,21 +68,26 @@ def test_a_mistake_shows_before_any_training(bench, tmp_path, arguments, message
 
 
 def test_transfer_trains_its_source_once(bench, tmp_path):
-    source = "pills pills/few --sets 1 --source-method bert-crf --source-set steps=2"
+    source = "pills pills/few --sets 1 --source-method bert-crf --source-set steps=2 --set layers=3"
     assert bench("transfer", f"{source} --method nnshot").exit_code == 0
     (manifest,) = tmp_path.glob("sources/*/spanseed.json")
     written = manifest.stat().st_mtime_ns
     assert bench("transfer", f"{source} --set steps=0").stdout.startswith("pills/few: F1 50.0")
     assert manifest.stat().st_mtime_ns == written
-    assert [row["conditions"]["start_from"] for row in rows(tmp_path)] == [str(manifest.parent)] * 2
+    conditions = [row["conditions"] for row in rows(tmp_path)]
+    assert [(c["start_from"].split()[0], c["settings"]["layers"]) for c in conditions] == [
+        (manifest.parent.name, 3)
+    ] * 2
     assert spanseed.load(manifest.parent).types == {"Day": ""}
 
 
 def test_episodes_are_scored_one_by_one_and_more_can_be_added(bench, tmp_path):
-    arguments = "pills --ways 1 --method nnshot --count"
+    arguments = "pills --ways 1 --method nnshot --source-set steps=1 --count"
     assert bench("episodes", f"{arguments} 2").stdout.startswith("pills/1way-1shot: F1 100.0 ± 0.0")
     assert "(6 runs)" in bench("episodes", f"{arguments} 6").stdout
     assert [row["number"] for row in rows(tmp_path)] == [1, 2, 3, 4, 5, 6]
+    (weights,) = tmp_path.glob("sources/*/weights.safetensors")
+    assert any(name.startswith("encoder.") for name in load_file(weights))
 
 
 def test_swapping_leaves_no_type_its_own_description():

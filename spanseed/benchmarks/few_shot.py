@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from spanseed.benchmarks.results import Trial
+from spanseed.benchmarks.results import Trial, digest
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.protocols import AdaptOptions, Task
+from spanseed.engine.protocols import Task
 from spanseed.engine.records import EntityType, Example
 from spanseed.engine.tasks import read_task
 
@@ -22,25 +23,27 @@ class FewShot:
     unlabelled: bool
     swapped_descriptions: bool
 
-    def __post_init__(self) -> None:
-        for task in self.tasks:
-            if "/" not in task:
-                raise SpanseedError(f"Write a task as CORPUS/SUPPORT, such as {task}/5shot.")
-            for path in (path for n in self.sets for path in self._files(task, n) if path):
-                path.stat()  # a missing file should show now, and not after an hour
-
-    def trials(self, options: AdaptOptions) -> list[Trial]:
-        names = ("split", "unlabelled", "swapped_descriptions")
-        conditions = {name: getattr(self, name) for name in names}
+    def trials(self) -> list[Trial]:
+        """Reads every file, so that a missing one shows now and not after an hour."""
         return [
-            Trial(task, number, options, conditions, partial(self._read, task, number))
-            for task in self.tasks
-            for number in self.sets
+            Trial(task, number, self._conditions(task, number), partial(self._read, task, number))
+            for task in dict.fromkeys(self.tasks)
+            for number in dict.fromkeys(self.sets)
         ]
+
+    def _conditions(self, task: str, number: int) -> dict[str, Any]:
+        return {
+            "split": self.split,
+            "unlabelled": self.unlabelled,
+            "swapped_descriptions": self.swapped_descriptions,
+            "files": digest(filter(None, self._files(task, number))),
+        }
 
     def _files(self, task: str, number: int) -> tuple[Path, Path, Path | None, Path]:
         """The support set, the types, the unlabelled text and the split to score on."""
         corpus, _, support = task.rpartition("/")
+        if not corpus:
+            raise SpanseedError(f"Write a task as CORPUS/SUPPORT, such as {task}/5shot.")
         folder = self.data / corpus
         return (
             folder / "support" / f"{support}-{number}.conll",

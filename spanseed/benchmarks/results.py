@@ -1,17 +1,18 @@
 """The results file: one row for each run, which is also how a benchmark resumes."""
 
+import hashlib
 import json
 import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from spanseed.engine import methods, metrics
+from spanseed.engine import checkpoint, methods, metrics
 from spanseed.engine.errors import InputError
 from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task
 from spanseed.engine.records import Example, Prediction
@@ -36,29 +37,36 @@ class Row:
 class Trial:
     task: str
     number: int
-    options: AdaptOptions
     conditions: dict[str, Any]
     prepare: Callable[[], tuple[Task, Sequence[Example]]]  # what to learn from, and to score on
 
 
-def run(trials: Iterable[Trial], results: Path, on_progress: OnProgress) -> Iterator[Row]:
+def run(
+    trials: Iterable[Trial], options: AdaptOptions, results: Path, on_progress: OnProgress
+) -> Iterator[Row]:
     """Each trial's row. Those already in `results` are not run again."""
-    earlier = read_rows(results)
+    earlier, recipe = read_rows(results), described(options)
     for trial in trials:
-        conditions = trial.conditions | described(trial.options)
-        key = (trial.task, trial.number, conditions)
+        trial = replace(trial, conditions=trial.conditions | recipe)
+        key = (trial.task, trial.number, trial.conditions)
         row = next((r for r in earlier if (r.task, r.number, r.conditions) == key), None)
         if row is None:
-            row = _measure(trial, conditions, on_progress)
+            row = _measure(trial, options, on_progress)
             with results.open("a", encoding="utf-8") as stream:
                 stream.write(json.dumps(asdict(row)) + "\n")
         yield row
 
 
 def described(options: AdaptOptions) -> dict[str, Any]:
-    """As plain JSON values, and with every setting, so that a changed default means a new run."""
-    fields = asdict(methods.resolved(options))
-    return fields | {"start_from": options.start_from and str(options.start_from)}
+    """As JSON values, and in full, so that a changed default or start model means a new run."""
+    start = options.start_from
+    return asdict(methods.resolved(options)) | {
+        "start_from": start and f"{start.name} {digest([start / checkpoint.WEIGHTS])}"
+    }
+
+
+def digest(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"\0".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
 
 def read_rows(results: Path) -> list[Row]:
@@ -87,10 +95,10 @@ def summary(rows: Iterable[Row]) -> Iterator[str]:
         )
 
 
-def _measure(trial: Trial, conditions: dict[str, Any], on_progress: OnProgress) -> Row:
+def _measure(trial: Trial, options: AdaptOptions, on_progress: OnProgress) -> Row:
     task, gold = trial.prepare()
     started = time.perf_counter()
-    tagger = methods.adapt(task, trial.options, on_progress)
+    tagger = methods.adapt(task, options, on_progress)
     seconds = time.perf_counter() - started
     predicted: list[Prediction] = []
     for start in range(0, len(gold), _CHUNK_SENTENCES):
@@ -100,7 +108,7 @@ def _measure(trial: Trial, conditions: dict[str, Any], on_progress: OnProgress) 
     return Row(
         trial.task,
         trial.number,
-        conditions,
+        trial.conditions,
         precision=strict.precision,
         recall=strict.recall,
         f1=strict.f1,

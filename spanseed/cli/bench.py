@@ -1,9 +1,7 @@
 """`spanseed bench`: one command for each protocol."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,7 @@ from tqdm import tqdm
 
 from spanseed.benchmarks import episodes, results
 from spanseed.benchmarks.few_shot import FewShot
-from spanseed.benchmarks.source import source_model
+from spanseed.benchmarks.source import source_model, source_options
 from spanseed.cli.options import PATH, adapting, named_values, together
 from spanseed.engine import methods
 from spanseed.engine.protocols import AdaptOptions
@@ -35,7 +33,7 @@ _source_training = together(
     click.option(
         "--source-method",
         type=click.Choice(methods.NAMES),
-        help="How to train on source.conll.  [default: --method]",
+        help="How to train on source.conll.  [default: --method, or else bert-crf]",
     ),
     named_values("--source-set", "source_settings", "As --set, for training on source.conll."),
 )
@@ -52,7 +50,7 @@ def bench() -> None:
 @_common
 def few_shot(data: Path, **options: Any) -> None:
     """Adapt on each support set under DATA, with no source corpus."""
-    _run(_few_shot(data, options).trials, source=None, **options)
+    _run_support_sets(data, source=None, **options)
 
 
 @bench.command()
@@ -63,7 +61,7 @@ def few_shot(data: Path, **options: Any) -> None:
 @_common
 def transfer(data: Path, source: str, **options: Any) -> None:
     """Train on the corpus SOURCE, then adapt on each support set (domain adaptation)."""
-    _run(_few_shot(data, options).trials, source=data / source, **options)
+    _run_support_sets(data, source=data / source, **options)
 
 
 @bench.command("episodes")
@@ -87,25 +85,35 @@ def run_episodes(
     **options: Any,
 ) -> None:
     """Train on CORPUS's source types, then adapt to its others in episodes (label extension)."""
-    drawn = episodes.draw(data / corpus, split=split, ways=ways, shots=shots, count=count)
-    trials = partial(episodes.trials, f"{corpus}/{ways}way-{shots}shot", split, drawn)
+    if no_source and (options["source_method"] or options["source_settings"]):
+        raise click.ClickException("--no-source rules out --source-method and --source-set.")
+    trials = episodes.trials(data / corpus, split=split, ways=ways, shots=shots, count=count)
     _run(trials, source=None if no_source else data / corpus, **options)
 
 
-def _few_shot(data: Path, options: dict[str, Any]) -> FewShot:
-    """Takes its own options out of `options`."""
-    return FewShot(
+def _run_support_sets(
+    data: Path,
+    *,
+    tasks: tuple[str, ...],
+    sets: str,
+    split: str,
+    no_unlabelled: bool,
+    swap_descriptions: bool,
+    **options: Any,
+) -> None:
+    protocol = FewShot(
         data=data,
-        tasks=options.pop("tasks"),
-        sets=[click.INT(number) for number in options.pop("sets").split(",")],
-        split=options.pop("split"),
-        unlabelled=not options.pop("no_unlabelled"),
-        swapped_descriptions=options.pop("swap_descriptions"),
+        tasks=tasks,
+        sets=[click.INT(number) for number in sets.split(",")],
+        split=split,
+        unlabelled=not no_unlabelled,
+        swapped_descriptions=swap_descriptions,
     )
+    _run(protocol.trials(), **options)
 
 
 def _run(
-    trials: Callable[[AdaptOptions], list[results.Trial]],
+    trials: list[results.Trial],
     *,
     rows: Path,
     source: Path | None,
@@ -113,14 +121,14 @@ def _run(
     source_settings: dict[str, str] | None = None,
     **chosen: Any,
 ) -> None:
-    options = methods.resolved(AdaptOptions(**chosen))
-    results.read_rows(rows)  # like a faulty setting, a faulty file should show before any training
+    options = AdaptOptions(**chosen)
+    results.read_rows(rows)  # a faulty file should show before any training
     with progress_bars(show=sys.stderr.isatty()) as on_progress:
         if source:
-            method = source_method or options.method
-            first = replace(options, method=method, settings=source_settings or {})
-            model = source_model(source, first, rows.resolve().parent / "sources", on_progress)
-            options = replace(options, encoder=None, start_from=model)
-        for line in results.summary(results.run(trials(options), rows, on_progress)):
+            first = source_options(options, source_method, source_settings or {})
+            model = source_model(source, first, rows.parent / "sources", on_progress)
+            settings = {name: value for name, value in options.settings.items() if name != "layers"}
+            options = replace(options, encoder=None, start_from=model, settings=settings)
+        for line in results.summary(results.run(trials, options, rows, on_progress)):
             tqdm.write(line)
             sys.stdout.flush()
