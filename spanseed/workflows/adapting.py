@@ -1,10 +1,10 @@
 """Asking for model work, and knowing whether a model is out of date."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from spanseed.engine.checkpoint import read_manifest
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.files import typed_path
 from spanseed.engine.protocols import AdaptOptions, Task
 from spanseed.engine.records import EntityType
 from spanseed.storage import jobs, labels, predictions, runs, sentences, types
@@ -62,7 +62,7 @@ def changes_since(db: Database, lesson: Lesson) -> Changes:
 
 
 def adapt_options(options: RunOptions) -> AdaptOptions:
-    folder = Path(options.start_from).expanduser() if options.start_from else None
+    folder = typed_path(options.start_from) if options.start_from else None
     return replace(AdaptOptions(**vars(options)), start_from=folder)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import regex
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.files import typed_path
 from spanseed.storage import settings, texts, types
 from spanseed.storage.project import DATABASE, Project
 from spanseed.workflows import supervising
@@ -20,7 +21,7 @@ MAX_NAME_LENGTH = 100
 
 
 def home_folder() -> Path:
-    return Path(os.environ.get(HOME_VARIABLE) or "~/spanseed-projects").expanduser().resolve()
+    return typed_path(os.environ.get(HOME_VARIABLE) or "~/spanseed-projects").resolve()
 
 
 def author() -> str:

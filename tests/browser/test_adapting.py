@@ -17,7 +17,7 @@ def test_demonstrations_from_an_earlier_projects_model(app, project):
     app.page.get_by_text("Advanced", exact=True).click()
     app.choose("Method", "Demonstrations")
     app.choose("Start from an earlier model", "A model folder")
-    app.type_in("Model folder", str(earlier.folder))
+    app.type_in("Model folder", "~nobody-at-all/model")
     expect(app.page.get_by_role("combobox", name="Language model")).to_have_count(0)
     app.click("Adapt the model")
     app.sees("is not a spanseed model")
@@ -26,6 +26,7 @@ def test_demonstrations_from_an_earlier_projects_model(app, project):
     app.settle()
 
     app.open("adapt", project)  # the choices outlast the page
+    app.sees("The next run starts from Diaries, run 1")
     app.click("Adapt the model")
     app.sees("The demonstration in use", timeout=180_000)
     expect(app.page.locator(".ss-line")).to_have_text(

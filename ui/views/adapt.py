@@ -62,6 +62,9 @@ def show(project: Project) -> None:
             adapting.start(project, options)
             st.rerun()
         job_status(project, job, with_curve=True)
+        if folder := options.start_from:
+            origin = literal(earlier_titles().get(folder, folder))
+            st.caption(f"The next run starts from {origin}. You can change that under Advanced.")
         if not history:
             st.caption(
                 "This takes a few minutes, or less on a GPU. The first time, it also downloads a "
@@ -113,24 +116,23 @@ def _demonstration(project: Project, run: Run) -> None:
 
 def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -> None:
     st.subheader("Runs", anchor=False)
-    results = {State.DONE: "Replaced", State.QUEUED: "Running"}
-    titles = earlier_titles()
-    rows = [
-        {
+    results, titles = {State.DONE: "Replaced", State.QUEUED: "Running"}, earlier_titles()
+
+    def row(run: Run) -> dict[str, int | str]:
+        job = made_by[run.id]
+        origin = run.options.start_from or run.options.encoder or "The English model"
+        return {
             "Run": run.id,
             "Started": datetime.fromtimestamp(run.created_at).strftime("%d %b %H:%M"),
             "State": "In use" if run == current else results.get(job.state, job.state.title()),
             "Sentences": run.lesson.sentences,
             "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.lesson.types),
             "Ran on": job.device or "",
-            "Method": METHODS[run.options.method].removesuffix(" (recommended)"),
-            "Started from": titles.get(origin, origin),
+            "Method": METHODS[run.options.method],
+            "Built on": titles.get(origin, origin),
         }
-        for run in history
-        for job in [made_by[run.id]]
-        for origin in [run.options.start_from or run.options.encoder or "The English model"]
-    ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True)
+
+    st.dataframe(pd.DataFrame(map(row, history)), hide_index=True)
     if current and not made_by[history[0].id].active:
         with st.expander(f"How run {current.id} learned"):
             loss_curve(current.losses)

@@ -13,7 +13,7 @@ from spanseed.storage.runs import RunOptions
 from spanseed.ui.widgets.text import counted
 from spanseed.workflows import earlier_models
 
-METHODS = {"tfp": "TFP (recommended)", "demonstration": "Demonstrations"}
+METHODS = {"tfp": "TFP", "demonstration": "Demonstrations"}
 _ENCODERS = {
     "": "English (440 MB)",
     "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
@@ -34,8 +34,8 @@ def run_options(project: Project) -> RunOptions:
             list(METHODS).index(usual.method),
             format_func=METHODS.__getitem__,
             key=f"method-{key}",
-            help="With demonstrations, the model reads one of your examples of each type after "
-            "every sentence. It is slower than TFP, and was less exact in our measurements.",
+            help="We recommend TFP. With demonstrations, the model reads one of your examples "
+            "of each type after every sentence; that was slower and less exact when measured.",
         )
         start_from = _listed_or_typed(
             "Start from an earlier model",
