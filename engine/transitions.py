@@ -1,14 +1,14 @@
 """Tables, [from, to], of log weights between the states O, B-1 ... B-N, I-1 ... I-N."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 from pydantic import BaseModel, PositiveInt
 
-from spanseed.engine.decoding import Scores
-from spanseed.engine.records import Example
+from spanseed.engine.decoding import Chain, Scores, state_scores
+from spanseed.engine.records import EntityType, Example, Prediction
 
 
 def legal(type_count: int) -> Scores:
@@ -44,6 +44,13 @@ class Moves(BaseModel, frozen=True, extra="forbid"):
                 labels[m.start : m.end] = [m.label] * (m.end - m.start)
             counts.update(_move(before, label) for before, label in pairwise([None, *labels]))
         return cls(**counts)
+
+    def decode(
+        self, sentences: Iterable[Scores], types: Sequence[EntityType], weight: float
+    ) -> list[Prediction]:
+        """Each sentence's mentions, from its words' scores for the types, [words, 1 + N]."""
+        chain = Chain([t.name for t in types], self.table(len(types), weight))
+        return [chain.decode(state_scores(scores)) for scores in sentences]
 
     def table(self, type_count: int, weight: float) -> Scores:
         """The counts spread evenly over the types and raised to `weight`; at 0, all moves tie.

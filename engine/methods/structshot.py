@@ -14,7 +14,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine import checkpoint
-from spanseed.engine.decoding import Chain, state_scores
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import ALL_LAYERS, Encoder
 from spanseed.engine.neural.losses import IGNORED
@@ -55,8 +54,7 @@ class Memory(WithEncoder):
         self.register_buffer("kinds", torch.zeros(words, dtype=torch.long))
 
     def read(self, passages: Sequence[Passage]) -> Tensor:
-        words, _ = self.encoder(self.encoder.pack([passage.pieces for passage in passages]))
-        return functional.normalize(words, dim=2)
+        return functional.normalize(self.layout.read(passages), dim=2)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         """[batch, words, 1 + N]: minus the squared distance to each type's nearest word."""
@@ -72,10 +70,10 @@ class NeighbourTagger:
     details: _Details
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
-        count, weight = len(self.types), self.details.settings.transition_weight
-        chain = Chain([t.name for t in self.types], self.details.moves.table(count, weight))
-        scores = self.memory.layout.score_words(sentences, self.memory, 1 + count)
-        return [chain.decode(state_scores(rows)) for rows in scores]
+        scores = self.memory.layout.score_words(sentences, self.memory, 1 + len(self.types))
+        return self.details.moves.decode(
+            scores, self.types, self.details.settings.transition_weight
+        )
 
     def save(self, folder: Path) -> None:
         source, details = self.memory.encoder.source, self.details.model_dump()

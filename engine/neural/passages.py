@@ -57,6 +57,11 @@ class Layout:
         for batch in like_lengths(lengths, _BATCH_POSITIONS):
             yield [passages[index] for index in batch]
 
+    def read(self, passages: Sequence[Passage]) -> Tensor:
+        """[batch, words, width]: the words' states, with nothing after the sentence."""
+        words: Tensor = self._encoder(self._encoder.pack([p.pieces for p in passages]))[0]
+        return words
+
     @torch.inference_mode()
     def score_words(
         self, sentences: Sequence[Words], score: Callable[[list[Passage]], Tensor], width: int

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.passages import Layout, Passage
+from spanseed.engine.neural.passages import Layout
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import Example
 
@@ -36,16 +36,12 @@ class Retrieved:
     def _states(self, sentences: Sequence[Words]) -> list[Tensor]:
         """Unit vectors. With one for the whole sentence, BERTScore is just SBERT's cosine."""
         filled = [words or ["."] for words in sentences]
-        rows = self._layout.score_words(filled, self._read, self.retriever.width)
+        rows = self._layout.score_words(filled, self._layout.read, self.retriever.width)
         states = [torch.from_numpy(words).float() for words in rows]
         return [
             functional.normalize(words if self._by_word else words.mean(dim=0, keepdim=True), dim=1)
             for words in states
         ]
-
-    def _read(self, passages: list[Passage]) -> Tensor:
-        words: Tensor = self.retriever(self.retriever.pack([p.pieces for p in passages]))[0]
-        return words
 
 
 def bert_scores(words: Tensor, known: Tensor, owners: Tensor) -> Tensor:

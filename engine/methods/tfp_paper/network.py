@@ -68,21 +68,17 @@ class TokenwiseNetwork(Network):
         self.classify = nn.Linear(encoder.width, 1 + type_count)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
-        scores: Tensor = self.classify(self._words(passages))
+        scores: Tensor = self.classify(self.layout.read(passages))
         return scores
 
     def loss(self, passages: Sequence[Passage], wanted: Targets) -> Tensor:
-        words = self._words(passages)
+        words = self.layout.read(passages)
         scores = self.classify(self.dropout(words)) + wanted.handicaps
         real = words[wanted.types != losses.IGNORED]
         contrast = losses.token_contrast(
             self._view(real), self._view(real), self.settings.temperature
         )
         return losses.attraction(scores, wanted.types) + contrast
-
-    def _words(self, passages: Sequence[Passage]) -> Tensor:
-        words: Tensor = self.encoder(self.encoder.pack([p.pieces for p in passages]))[0]
-        return words
 
 
 def make_network(encoder: Encoder, type_count: int, settings: Settings) -> Network:

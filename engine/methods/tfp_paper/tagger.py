@@ -7,7 +7,6 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from spanseed.engine import checkpoint
-from spanseed.engine.decoding import Chain, state_scores
 from spanseed.engine.methods.tfp_paper.network import Network, make_network
 from spanseed.engine.methods.tfp_paper.settings import Settings
 from spanseed.engine.neural.devices import pick_device
@@ -29,10 +28,8 @@ class PaperTagger:
     moves: Moves
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
-        count, weight = len(self.types), self.network.settings.transition_weight
-        chain = Chain([t.name for t in self.types], self.moves.table(count, weight))
-        scores = self.network.layout.score_words(sentences, self.network, 1 + count)
-        return [chain.decode(state_scores(rows)) for rows in scores]
+        scores = self.network.layout.score_words(sentences, self.network, 1 + len(self.types))
+        return self.moves.decode(scores, self.types, self.network.settings.transition_weight)
 
     def save(self, folder: Path) -> None:
         details = _Details(settings=self.network.settings, moves=self.moves).model_dump()
