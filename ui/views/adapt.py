@@ -43,7 +43,8 @@ def show(project: Project) -> None:
         st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
     due = changes is None or changes.worth_a_run
     actions, status = st.container(horizontal=True), st.container()
-    options = run_options(project)
+    titles = earlier_titles()
+    options = run_options(project, titles)
     with actions:
         pressed = st.button(
             "Adapt again" if current else "Adapt the model",
@@ -63,7 +64,7 @@ def show(project: Project) -> None:
             st.rerun()
         job_status(project, job, with_curve=True)
         if folder := options.start_from:
-            origin = literal(earlier_titles().get(folder, folder))
+            origin = literal(titles.get(folder, folder))
             st.caption(f"The next run starts from {origin}. You can change that under Advanced.")
         if not history:
             st.caption(
@@ -73,7 +74,7 @@ def show(project: Project) -> None:
     if current:
         _demonstration(project, current)
     if history:
-        _history(history, made_by, current)
+        _history(history, made_by, current, titles)
 
 
 def _examples(project: Project) -> bool:
@@ -114,9 +115,11 @@ def _demonstration(project: Project, run: Run) -> None:
                 styled(line, "line")
 
 
-def _history(history: list[Run], made_by: dict[int, Job], current: Run | None) -> None:
+def _history(
+    history: list[Run], made_by: dict[int, Job], current: Run | None, titles: dict[str, str]
+) -> None:
     st.subheader("Runs", anchor=False)
-    results, titles = {State.DONE: "Replaced", State.QUEUED: "Running"}, earlier_titles()
+    results = {State.DONE: "Replaced", State.QUEUED: "Running"}
 
     def row(run: Run) -> dict[str, int | str]:
         job = made_by[run.id]

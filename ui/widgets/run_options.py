@@ -22,7 +22,7 @@ _ENCODERS = {
 _TYPED = "\0"  # no name or path is this
 
 
-def run_options(project: Project) -> RunOptions:
+def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
     """Draw the choices. They are kept with the project, so that they outlast the page."""
     with project.reading() as db:
         usual = RunOptions(**json.loads(settings.get(db, "run_options", "{}")))
@@ -39,7 +39,7 @@ def run_options(project: Project) -> RunOptions:
         )
         start_from = _listed_or_typed(
             "Start from an earlier model",
-            {"": "No, start afresh"} | earlier_titles(),
+            {"": "No, start afresh", **earlier},
             usual.start_from,
             other="A model folder on this computer",
             box="Model folder",
