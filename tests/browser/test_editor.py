@@ -123,6 +123,7 @@ def test_review_tells_suggestions_from_labels_and_filters_them(app, project):
     app.page.locator(".sheet").click(position={"x": 5, "y": 5})
     app.press("Enter")
     app.sees("No more sentences match")
+    app.saved()
     assert rows(project, "SELECT sentence_id, origin FROM revisions") == [
         (4, "drawn"),
         (5, "accepted"),
