@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.records import EntityType, Example, Prediction
+from spanseed.engine.records import EntityType, Example, Prediction, Term
 from spanseed.engine.settings import MethodSettings
 from spanseed.engine.tags import check_distinct
 
@@ -57,6 +57,7 @@ class Task:
     types: Sequence[EntityType]
     examples: Sequence[Example]
     unlabelled: Sequence[Words] = ()
+    terms: Sequence[Term] = ()  # for the methods that remember mentions
 
     def __post_init__(self) -> None:
         names = [entity_type.name for entity_type in self.types]
@@ -76,13 +77,6 @@ class Task:
         if len(names) > MAX_TYPES:
             raise SpanseedError(f"There are {len(names)} types; the limit is {MAX_TYPES}.")
         check_distinct(names)
-
-    def with_unseen_types_absent(self) -> "Task":
-        """A type with no example must count as absent, or nothing would hold it back."""
-        seen = frozenset(self.mention_counts())
-        return replace(
-            self, examples=[replace(e, unchecked=e.unchecked & seen) for e in self.examples]
-        )
 
     def mention_counts(self) -> Counter[str]:
         return Counter(m.label for example in self.examples for m in example.mentions)

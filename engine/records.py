@@ -51,6 +51,14 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
+class Term:
+    """Words that were labelled, listed or, with no label, rejected. Their context is unknown."""
+
+    words: tuple[str, ...]
+    label: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Prediction:
     """A model's reading of one sentence. `confidence` is that of its least certain decision."""
 

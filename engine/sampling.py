@@ -2,7 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
@@ -14,9 +15,16 @@ _SORTED_BATCHES = 4
 def covering_sample(
     examples: Sequence[Example], max_words: int, rng: random.Random
 ) -> list[Example]:
+    shuffled = rng.sample(range(len(examples)), len(examples))
+    return [examples[number] for number in covering_numbers(examples, shuffled, max_words)]
+
+
+def covering_numbers(
+    examples: Sequence[Example], order: Iterable[int], max_words: int
+) -> list[int]:
     """About `max_words` of the examples, drawn from each type in turn so that rare ones stay."""
     by_type: dict[str | None, list[int]] = defaultdict(list)
-    for number in rng.sample(range(len(examples)), len(examples)):
+    for number in order:
         labels: list[str | None] = [mention.label for mention in examples[number].mentions]
         for label in dict.fromkeys(labels or [None]):
             by_type[label].append(number)
@@ -29,7 +37,13 @@ def covering_sample(
         words += sum(len(examples[number].words) for number in fresh)
         if words >= max_words:
             break
-    return [examples[number] for number in sorted(chosen)]
+    return sorted(chosen)
+
+
+def with_unseen_types_absent(examples: Sequence[Example]) -> list[Example]:
+    """A type with no example must count as absent, or nothing would hold it back."""
+    seen = {mention.label for example in examples for mention in example.mentions}
+    return [replace(example, unchecked=example.unchecked & seen) for example in examples]
 
 
 def varied_examples(

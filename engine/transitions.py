@@ -50,7 +50,7 @@ class Moves(BaseModel, frozen=True, extra="forbid"):
     ) -> list[Prediction]:
         """Each sentence's mentions, from its words' scores for the types, [words, 1 + N]."""
         chain = Chain([t.name for t in types], self.table(len(types), weight))
-        return [chain.decode(state_scores(scores)) for scores in sentences]
+        return chain.decode([state_scores(scores) for scores in sentences])
 
     def table(self, type_count: int, weight: float) -> Scores:
         """The counts spread evenly over the types and raised to `weight`; at 0, all moves tie.

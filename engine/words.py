@@ -25,6 +25,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_ALONE = regex.compile(rf"[{_UNSPACED}\p{{S}}]")
 _STOPS = frozenset(".!?…؟।")
 _FULL_WIDTH_STOPS = frozenset("。！？")
 _CLOSERS = frozenset("\"'”’»)]」』）")
@@ -44,6 +45,15 @@ _WRAPPED_LINE = 50
 
 def split_words(text: str) -> list[Extent]:
     return [match.span() for match in _WORD.finditer(text)]
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(text[start:end] for start, end in split_words(text)) or (text,)
+
+
+def spaced(text: str) -> str:
+    """With spaces around each character that is a word by itself, as a search index needs."""
+    return _ALONE.sub(r" \g<0> ", text)
 
 
 def sentence_starts(text: str, words: Sequence[Extent]) -> Iterator[int]:

@@ -194,7 +194,9 @@ def import_files(
     }
 
 
-def export(project: StrPath, out: StrPath, *, predictions: bool = False) -> dict[str, int]:
+def export(
+    project: StrPath, out: StrPath, *, predictions: bool = False, min_confidence: float = 0.0
+) -> dict[str, int]:
     """Write a project's confirmed sentences, and on request its unreviewed predictions.
 
     Returns the numbers of `confirmed` and `unreviewed` sentences and of `labels` written.
@@ -202,9 +204,14 @@ def export(project: StrPath, out: StrPath, *, predictions: bool = False) -> dict
     from spanseed.storage.project import Project
     from spanseed.workflows import exporting
 
+    if not 0 <= min_confidence <= 1:
+        raise SpanseedError(f"The confidence must be from 0 to 1, not {min_confidence}.")
+    if min_confidence and not predictions:
+        raise SpanseedError("A confidence applies only to predictions; ask for those too.")
     opened = Project.open(Path(project))
-    formats.write(exporting.documents(opened, with_predictions=predictions), Path(out))
-    totals = exporting.totals(opened, with_predictions=predictions)
+    documents = exporting.documents(opened, with_predictions=predictions, min_score=min_confidence)
+    formats.write(documents, Path(out))
+    totals = exporting.totals(opened, with_predictions=predictions, min_score=min_confidence)
     return vars(totals) | {"labels": totals.labels.total()}
 
 

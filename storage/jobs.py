@@ -86,6 +86,10 @@ def end(db: Database, job_id: int, state: State, problem: str | None = None) -> 
     )
 
 
+def is_running(db: Database, job_id: int) -> bool:
+    return bool(db.table("jobs").get(job_id)["state"] == State.RUNNING)
+
+
 def active(db: Database) -> list[Job]:
     return [_job(row) for row in db.table("jobs").rows_where(_ACTIVE, order_by="id")]
 

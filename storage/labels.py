@@ -3,19 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Iterable
-from enum import StrEnum
 
 from sqlite_utils import Database
 
 from spanseed.engine.records import Extent, Status
-from spanseed.storage.sentences import Label
-
-
-class Origin(StrEnum):
-    DRAWN = "drawn"
-    ACCEPTED = "accepted"
-    BULK = "bulk"
-    IMPORTED = "imported"
+from spanseed.storage.sentences import Label, Origin
 
 
 def add_revision(
@@ -28,8 +20,9 @@ def add_revision(
     author: str,
     decision: str | None = None,
     rejections: Iterable[Extent] = (),
+    unchecked: Iterable[int] = (),
 ) -> None:
-    """Make these the sentence's labels."""
+    """Make these the sentence's labels. `unchecked` has the types that nobody looked for."""
     (revision_id,) = db.execute(
         "INSERT INTO revisions (sentence_id, status, origin, author, created_at, decision) "
         "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
@@ -43,6 +36,11 @@ def add_revision(
         "INSERT INTO rejections VALUES (?, ?, ?)",
         [(revision_id, *extent) for extent in set(rejections)],
     )
+    db.execute("DELETE FROM unchecked WHERE sentence_id = ?", [sentence_id])
+    if status is Status.CONFIRMED:
+        db.conn.executemany(
+            "INSERT INTO unchecked VALUES (?, ?)", [(sentence_id, n) for n in unchecked]
+        )
 
 
 def is_saved(db: Database, decision: str) -> bool:
@@ -81,19 +79,16 @@ def confirmed_since(db: Database, revision_id: int) -> int:
     )
 
 
-def unchecked_by_type(db: Database) -> dict[str, int]:
-    """For each type that came late, by name, how many sentences were confirmed without it."""
-    rows = db.execute(
-        "SELECT t.name, count(*) FROM types t JOIN sentences s ON s.revision_id <= t.added_after "
-        "WHERE t.counts_as = t.id AND t.added_after > 0 AND s.status = 'confirmed' GROUP BY t.id"
-    )
-    return dict(rows.fetchall())
+def unchecked_by_type(db: Database) -> dict[int, int]:
+    """For each type that came late, how many sentences were confirmed without it."""
+    return dict(db.execute("SELECT type_id, count(*) FROM unchecked GROUP BY 1").fetchall())
 
 
 def last_worked_on(db: Database) -> int:
     """The id of the sentence where the person stopped, or 0."""
     row = db.execute(
-        "SELECT sentence_id FROM revisions WHERE origin != 'imported' ORDER BY id DESC LIMIT 1"
+        "SELECT sentence_id FROM revisions WHERE origin IN ('drawn', 'accepted') "
+        "ORDER BY id DESC LIMIT 1"
     ).fetchone()
     return int(row[0]) if row else 0
 

@@ -1,13 +1,16 @@
 """What models guessed. It is kept apart from labels, so a model can never overwrite a person."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlite_utils import Database
 
+from spanseed.engine.records import Prediction
+from spanseed.storage.runs import LIVE
 from spanseed.storage.sentences import Label, StoredSentence, select
 
-_WAITING = "s.status != 'confirmed' AND s.run_id IS NOT :run"
+_WAITING = "(s.status != 'confirmed' OR s.reserved) AND s.base_run_id IS NOT :run"
 
 
 def add(
@@ -34,10 +37,68 @@ def add(
         )
 
 
+def add_guesses(
+    db: Database,
+    run_id: int,
+    guesses: Iterable[tuple[StoredSentence, Prediction]],
+    type_ids: Mapping[str, int],
+) -> None:
+    for sentence, guess in guesses:
+        spans = sentence.spans(guess.mentions, type_ids)
+        add(
+            db,
+            run_id,
+            sentence.id,
+            spans,
+            confidence=guess.confidence,
+            uncertainty=guess.uncertainty,
+        )
+
+
+def of_run(db: Database, run_id: int, sentence_ids: Sequence[int]) -> dict[int, list[Label]]:
+    """All that the run predicted, whatever people have decided, for the sentences it has read."""
+    rows = db.execute(
+        """SELECT sentence_id, (
+            SELECT json_group_array(json_array(start, end, counts_as, score))
+            FROM predicted_spans s JOIN types t ON t.id = type_id
+            WHERE (s.sentence_id, s.run_id) = (p.sentence_id, p.run_id) AND counts_as IS NOT NULL
+        ) FROM predictions p
+        WHERE run_id = ? AND sentence_id IN (SELECT value FROM json_each(?))""",
+        [run_id, json.dumps(sentence_ids)],
+    )
+    return {number: sorted(Label(*span) for span in json.loads(spans)) for number, spans in rows}
+
+
+def carry_over(db: Database, old: Sequence[int], new: StoredSentence) -> None:
+    """Give a sentence that was cut from others their predictions, if one run made them all."""
+    run_id, run_count, confidence = db.execute(
+        "SELECT min(run_id), count(DISTINCT coalesce(run_id, -1)), min(confidence) "
+        "FROM all_sentences WHERE id IN (SELECT value FROM json_each(?))",
+        [json.dumps(old)],
+    ).fetchone()
+    if run_id is not None and run_count == 1:
+        spans = [span for found in of_run(db, run_id, old).values() for span in found]
+        add(db, run_id, new.id, filter(new.holds, spans), confidence=confidence, uncertainty=None)
+
+
+def restore(db: Database, run_id: int | None) -> None:
+    """Make this run's predictions current again. With None, withdraw those of adapted runs."""
+    db.execute(
+        """UPDATE all_sentences SET (run_id, confidence, base_run_id) = (
+            SELECT run_id, confidence, nullif(run_id, :live) FROM predictions
+            WHERE sentence_id = all_sentences.id AND run_id IN (:run, :live) ORDER BY run_id DESC
+        ) WHERE base_run_id IN (SELECT id FROM runs WHERE options IS NOT NULL)
+            OR id IN (SELECT sentence_id FROM predictions WHERE run_id = :run)""",
+        {"run": run_id, "live": LIVE},
+    )
+
+
 def waiting(db: Database, run_id: int, start: int, limit: int) -> list[StoredSentence]:
-    """Unconfirmed sentences that the run has not read, from the id `start` on."""
-    where = f"{_WAITING} AND s.id >= :start ORDER BY s.id LIMIT :limit"
-    return list(select(db, where, {"run": run_id, "start": start, "limit": limit}))
+    """What the run has yet to read: the check set first, then from the id `start` on."""
+    parameters = {"run": run_id, "start": start, "limit": limit}
+    choices = ("s.reserved = 1", "s.id >= :start ORDER BY s.id", "s.id < :start ORDER BY s.id")
+    found = (list(select(db, f"{_WAITING} AND {c} LIMIT :limit", parameters)) for c in choices)
+    return next(filter(None, found), [])
 
 
 def count_waiting(db: Database, run_id: int) -> int:
@@ -49,12 +110,23 @@ def any_stored(db: Database) -> bool:
     return bool(db.execute("SELECT 1 FROM predictions LIMIT 1").fetchone())
 
 
-def unreviewed(db: Database) -> tuple[int, Counter[int]]:
+def main_run(db: Database, run_id: int | None) -> int:
+    """This run or the live model, whichever made more of the predictions that wait for review."""
+    (lead,) = db.execute(
+        "SELECT total(run_id = ?) - total(run_id = ?) FROM sentences WHERE status != 'confirmed'",
+        [run_id, LIVE],
+    ).fetchone()
+    return run_id if run_id and lead > 0 else LIVE
+
+
+def unreviewed(db: Database, min_score: float) -> tuple[int, Counter[int]]:
     """How many unconfirmed sentences have a prediction, and their spans by type, drawn ones too."""
     chosen = "SELECT id FROM sentences WHERE status != 'confirmed' AND run_id IS NOT NULL"
     (count,) = db.execute(f"SELECT count(*) FROM ({chosen})").fetchone()
     spans = db.execute(
-        "SELECT type_id, count(*) FROM (SELECT type_id FROM current_suggestions UNION ALL "
-        f"SELECT type_id FROM current_labels WHERE sentence_id IN ({chosen})) GROUP BY 1"
+        "SELECT type_id, count(*) FROM ("
+        "SELECT type_id FROM current_suggestions WHERE status != 'confirmed' AND score >= ? "
+        f"UNION ALL SELECT type_id FROM current_labels WHERE sentence_id IN ({chosen})) GROUP BY 1",
+        [min_score],
     )
     return count, Counter(dict(spans.fetchall()))

@@ -61,6 +61,10 @@ class Project:
     def model_folder(self, run_id: int) -> Path:
         return self.folder / "models" / f"run-{run_id}"
 
+    @property
+    def cache_folder(self) -> Path:
+        return self.folder / "cache"
+
     def reading(self) -> AbstractContextManager[Database]:
         """One unchanging view of the data. It never waits for a writer."""
         return self._transaction("BEGIN")

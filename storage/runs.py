@@ -9,6 +9,9 @@ from typing import Any
 from sqlite_utils import Database
 
 from spanseed.engine.protocols import DEFAULT_METHOD
+from spanseed.storage import settings
+
+LIVE = 0  # the run of the live model, which is refitted in place
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,10 @@ class Lesson:
     sentences: int
     last_revision: int
 
+    @property
+    def type_ids(self) -> dict[str, int]:
+        return {taught.name: taught.id for taught in self.types}
+
 
 @dataclass(frozen=True)
 class Run:
@@ -45,6 +52,7 @@ class Run:
     lesson: Lesson
     losses: list[float]
     has_model: bool
+    set_aside: bool
 
 
 def add(db: Database, options: RunOptions, lesson: Lesson) -> int:
@@ -68,8 +76,20 @@ def set_losses(db: Database, run_id: int, losses: Sequence[float]) -> None:
     db.execute("UPDATE runs SET losses = ? WHERE id = ?", [json.dumps(losses), run_id])
 
 
-def mark_saved(db: Database, run_id: int) -> None:
-    db.execute("UPDATE runs SET has_model = 1 WHERE id = ?", [run_id])
+def mark_saved(db: Database, run_id: int, *, set_aside: bool) -> None:
+    db.execute("UPDATE runs SET has_model = 1, set_aside = ? WHERE id = ?", [set_aside, run_id])
+
+
+def use(db: Database, run_id: int | None) -> None:
+    settings.put(db, "run_in_use", str(run_id or ""))
+
+
+def chosen_options(db: Database) -> RunOptions:
+    return RunOptions(**json.loads(settings.get(db, "run_options", "{}")))
+
+
+def choose_options(db: Database, options: RunOptions) -> None:
+    settings.put(db, "run_options", json.dumps(asdict(options)))
 
 
 def get(db: Database, run_id: int) -> Run:
@@ -83,9 +103,9 @@ def all_runs(db: Database) -> list[Run]:
 
 
 def current(db: Database) -> Run | None:
-    """The newest run that has a model."""
-    rows = db.table("runs").rows_where("has_model", order_by="id DESC", limit=1)
-    return next(map(_run, rows), None)
+    """The adapted run that is in use."""
+    run_id = settings.get(db, "run_in_use")
+    return get(db, int(run_id)) if run_id else None
 
 
 def _run(row: dict[str, Any]) -> Run:
@@ -98,4 +118,5 @@ def _run(row: dict[str, Any]) -> Run:
         Lesson(**lesson),
         json.loads(row["losses"]),
         bool(row["has_model"]),
+        bool(row["set_aside"]),
     )

@@ -12,8 +12,14 @@ CREATE TABLE types (
     source_url TEXT,
     colour TEXT NOT NULL,
     hotkey TEXT,
-    counts_as INTEGER REFERENCES types,
-    added_after INTEGER NOT NULL -- the last revision then; nobody looked for it in those
+    counts_as INTEGER REFERENCES types
+);
+
+CREATE TABLE terms (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    type_id INTEGER NOT NULL REFERENCES types,
+    text TEXT NOT NULL,
+    UNIQUE (type_id, text)
 );
 
 CREATE TABLE sources (
@@ -35,25 +41,55 @@ CREATE INDEX documents_by_source ON documents (source_id);
 
 -- Triggers keep status, revision_id, run_id and confidence at the newest revision and prediction.
 -- The text repeats a slice of the document's, so that showing a sentence never loads a whole book.
-CREATE TABLE sentences (
+-- Joining and splitting make new sentences. The old ones are retired, and keep their history.
+CREATE TABLE all_sentences (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    start INTEGER NOT NULL,
+    lot REAL NOT NULL, -- drawn once, from 0 to 1: its place in every random order
+    retired INTEGER NOT NULL DEFAULT 0,
     reserved INTEGER NOT NULL DEFAULT 0,
     status TEXT NOT NULL DEFAULT 'unseen',
     revision_id INTEGER,
     run_id INTEGER,
+    base_run_id INTEGER, -- as run_id, but never the live model
     confidence REAL,
     words TEXT NOT NULL,
     text TEXT NOT NULL
 );
 
-CREATE INDEX sentences_by_document ON sentences (document_id);
+CREATE VIEW sentences AS SELECT * FROM all_sentences WHERE retired = 0;
 
-CREATE INDEX sentences_by_status ON sentences (status, run_id, reserved, revision_id);
+CREATE INDEX sentences_in_order ON all_sentences (document_id, start);
+
+CREATE INDEX sentences_by_status
+ON all_sentences (status, reserved, revision_id, run_id, base_run_id, retired);
+
+CREATE INDEX sentences_by_lot ON all_sentences (lot);
+
+CREATE INDEX sentences_by_confidence ON all_sentences (confidence) WHERE confidence IS NOT NULL;
+
+CREATE INDEX reserved_sentences ON all_sentences (lot) WHERE reserved = 1;
+
+-- By sentence id. The text has spaces around each Chinese character, which makes each a word.
+CREATE VIRTUAL TABLE search USING fts5 (
+    text, columnsize = 0, tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M* S* Co'"
+);
+
+CREATE TRIGGER search_forgets AFTER DELETE ON all_sentences BEGIN
+    DELETE FROM search WHERE rowid = OLD.id;
+END;
+
+-- The types that nobody has looked for in a confirmed sentence, as they were added later.
+CREATE TABLE unchecked (
+    sentence_id INTEGER NOT NULL REFERENCES all_sentences ON DELETE CASCADE,
+    type_id INTEGER NOT NULL REFERENCES types,
+    PRIMARY KEY (sentence_id, type_id)
+) WITHOUT ROWID;
 
 CREATE TABLE revisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    sentence_id INTEGER NOT NULL REFERENCES all_sentences ON DELETE CASCADE,
     status TEXT NOT NULL CHECK (status IN ('draft', 'skipped', 'confirmed')),
     origin TEXT NOT NULL CHECK (origin IN ('drawn', 'accepted', 'bulk', 'imported')),
     author TEXT NOT NULL,
@@ -71,7 +107,7 @@ CREATE TABLE labels (
     PRIMARY KEY (revision_id, start)
 ) WITHOUT ROWID;
 
--- Suggestions that the person took away before confirming the sentence.
+-- Suggestions that the person took away.
 CREATE TABLE rejections (
     revision_id INTEGER NOT NULL REFERENCES revisions ON DELETE CASCADE,
     start INTEGER NOT NULL,
@@ -80,7 +116,7 @@ CREATE TABLE rejections (
 ) WITHOUT ROWID;
 
 CREATE TRIGGER revision_becomes_current AFTER INSERT ON revisions BEGIN
-    UPDATE sentences SET revision_id = NEW.id, status = NEW.status WHERE id = NEW.sentence_id;
+    UPDATE all_sentences SET revision_id = NEW.id, status = NEW.status WHERE id = NEW.sentence_id;
 END;
 
 CREATE TRIGGER revisions_never_change BEFORE UPDATE ON revisions BEGIN
@@ -96,18 +132,38 @@ CREATE TRIGGER work_is_never_deleted BEFORE DELETE ON revisions WHEN OLD.origin 
     SELECT RAISE(ABORT, 'revisions are append-only');
 END;
 
--- A run without options stands for predictions that came in a file.
+-- A bulk action, and what it added: labels, or with no type, rejections.
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    title TEXT NOT NULL,
+    after_revision INTEGER NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE batch_spans (
+    batch_id INTEGER NOT NULL REFERENCES batches,
+    sentence_id INTEGER NOT NULL REFERENCES all_sentences,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    type_id INTEGER REFERENCES types,
+    PRIMARY KEY (sentence_id, batch_id, start)
+) WITHOUT ROWID;
+
+-- Run 0 is the live model. Another without options stands for predictions that came in a file.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     created_at REAL NOT NULL,
     options TEXT,
     lesson TEXT,
     losses TEXT NOT NULL DEFAULT '[]',
-    has_model INTEGER NOT NULL DEFAULT 0
+    has_model INTEGER NOT NULL DEFAULT 0,
+    set_aside INTEGER NOT NULL DEFAULT 0 -- the check set showed it to be worse
 );
 
+INSERT INTO runs (id, created_at) VALUES (0, 0);
+
 CREATE TABLE predictions (
-    sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    sentence_id INTEGER NOT NULL REFERENCES all_sentences ON DELETE CASCADE,
     run_id INTEGER NOT NULL REFERENCES runs,
     confidence REAL NOT NULL,
     uncertainty REAL,
@@ -125,8 +181,16 @@ CREATE TABLE predicted_spans (
     FOREIGN KEY (sentence_id, run_id) REFERENCES predictions ON DELETE CASCADE
 ) WITHOUT ROWID;
 
-CREATE TRIGGER prediction_becomes_current AFTER INSERT ON predictions BEGIN
-    UPDATE sentences SET run_id = NEW.run_id, confidence = NEW.confidence WHERE id = NEW.sentence_id;
+CREATE TRIGGER prediction_becomes_current AFTER INSERT ON predictions WHEN NEW.run_id != 0 BEGIN
+    UPDATE all_sentences SET run_id = NEW.run_id, base_run_id = NEW.run_id, confidence = NEW.confidence
+    WHERE id = NEW.sentence_id;
+END;
+
+-- Predictions from a file were brought here to be reviewed, so the live model leaves them be.
+CREATE TRIGGER live_prediction_becomes_current AFTER INSERT ON predictions WHEN NEW.run_id = 0 BEGIN
+    UPDATE all_sentences SET run_id = 0, confidence = NEW.confidence
+    WHERE id = NEW.sentence_id
+        AND NOT EXISTS (SELECT 1 FROM runs WHERE id = base_run_id AND options IS NULL);
 END;
 
 CREATE TABLE jobs (
@@ -145,19 +209,23 @@ CREATE TABLE jobs (
 );
 
 CREATE VIEW current_labels AS
-SELECT s.id AS sentence_id, s.status, s.reserved, l.start, l.end, t.counts_as AS type_id
+SELECT s.id AS sentence_id, s.status, s.reserved, l.start, l.end, t.counts_as AS type_id,
+    substr(s.text, l.start - s.start + 1, l.end - l.start) AS text
 FROM sentences s
 CROSS JOIN labels l ON l.revision_id = s.revision_id
 CROSS JOIN types t ON t.id = l.type_id
 WHERE t.counts_as IS NOT NULL;
 
--- A prediction gives way wherever a person has drawn a label or rejected it.
+-- A prediction gives way wherever a person has drawn a label, rejected it, or looked for its type.
 CREATE VIEW current_suggestions AS
-SELECT s.id AS sentence_id, s.status, p.start, p.end, t.counts_as AS type_id, p.score
+SELECT s.id AS sentence_id, s.status, s.reserved, p.start, p.end, t.counts_as AS type_id, p.score,
+    substr(s.text, p.start - s.start + 1, p.end - p.start) AS text
 FROM sentences s
 CROSS JOIN predicted_spans p ON p.sentence_id = s.id AND p.run_id = s.run_id
 CROSS JOIN types t ON t.id = p.type_id
-WHERE t.counts_as IS NOT NULL AND s.status != 'confirmed' AND NOT EXISTS (
+WHERE t.counts_as IS NOT NULL AND (s.status != 'confirmed' OR EXISTS (
+    SELECT 1 FROM unchecked u WHERE u.sentence_id = s.id AND u.type_id = t.counts_as
+)) AND NOT EXISTS (
     SELECT 1 FROM labels l JOIN types lt ON lt.id = l.type_id
     WHERE l.revision_id = s.revision_id AND lt.counts_as IS NOT NULL
         AND l.start < p.end AND p.start < l.end

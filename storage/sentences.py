@@ -1,13 +1,18 @@
 """Reading sentences, each with its current labels and suggestions."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
 from spanseed.engine.records import Example, Extent, Mention, Status, word_range
+
+# Sentences whose lot is above this are kept for the check set: unlabelled, no model trains on them.
+LAST_TRAINING_LOT = 0.75
 
 
 class Label(NamedTuple):
@@ -19,10 +24,24 @@ class Label(NamedTuple):
     score: float | None = None
 
 
+class Origin(StrEnum):
+    DRAWN = "drawn"
+    ACCEPTED = "accepted"
+    BULK = "bulk"
+    IMPORTED = "imported"
+
+
 class Revision(NamedTuple):
     id: int
+    origin: Origin
     author: str
     decision: str | None
+
+
+class Neighbour(NamedTuple):
+    id: int
+    document_id: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +51,8 @@ class StoredSentence:
     text: str
     words: tuple[Extent, ...]  # in the document, like all offsets
     status: Status
+    reserved: bool  # for the check set
+    unchecked: frozenset[int]  # the types that were added after it was confirmed
     revision: Revision | None
     labels: tuple[Label, ...]
     rejections: tuple[Extent, ...]
@@ -41,18 +62,29 @@ class StoredSentence:
     def slice(self, start: int, end: int) -> str:
         return self.text[start - self.words[0][0] : end - self.words[0][0]]
 
-    @property
-    def word_texts(self) -> tuple[str, ...]:
-        return tuple(self.slice(*word) for word in self.words)
+    def holds(self, span: Label | Extent) -> bool:
+        return self.words[0][0] <= span[0] and span[1] <= self.words[-1][1]
 
-    def example(self, names: Mapping[int, str], added_after: Mapping[int, int]) -> Example:
-        mentions = (
-            Mention(*word_range(self.words, label.start, label.end), names[label.type_id])
-            for label in self.labels
+    @cached_property
+    def word_texts(self) -> tuple[str, ...]:
+        origin = self.words[0][0]
+        return tuple(self.text[start - origin : end - origin] for start, end in self.words)
+
+    def example(self, names: Mapping[int, str]) -> Example:
+        unchecked = frozenset(names[type_id] for type_id in self.unchecked)
+        return Example(self.word_texts, self.mentions(self.labels, names), unchecked)
+
+    def mentions(self, spans: Iterable[Label], names: Mapping[int, str]) -> tuple[Mention, ...]:
+        return tuple(
+            Mention(*word_range(self.words, span.start, span.end), names[span.type_id], span.score)
+            for span in spans
         )
-        checked_at = self.revision.id if self.revision else 0
-        unchecked = frozenset(names[n] for n, last in added_after.items() if last >= checked_at)
-        return Example(self.word_texts, tuple(mentions), unchecked)
+
+    def spans(self, mentions: Iterable[Mention], ids: Mapping[str, int]) -> list[Label]:
+        words = self.words
+        return [
+            Label(words[m.start][0], words[m.end - 1][1], ids[m.label], m.score) for m in mentions
+        ]
 
 
 @dataclass(frozen=True)
@@ -64,8 +96,9 @@ class Tally:
 
 
 _SELECT = """
-SELECT s.id, s.document_id, s.text, s.words, s.status, s.confidence,
-    (SELECT json_array(id, author, decision) FROM revisions WHERE id = s.revision_id),
+SELECT s.id, s.document_id, s.text, s.words, s.status, s.reserved, s.confidence,
+    (SELECT json_group_array(type_id) FROM unchecked WHERE sentence_id = s.id),
+    (SELECT json_array(id, origin, author, decision) FROM revisions WHERE id = s.revision_id),
     (SELECT json_group_array(json_array(start, end))
         FROM rejections WHERE revision_id = s.revision_id),
     (SELECT json_group_array(json_array(start, end, type_id))
@@ -79,18 +112,20 @@ FROM sentences s WHERE
 def select(db: Database, where: str, parameters: Any) -> Iterator[StoredSentence]:
     """For this package only: `where` is SQL."""
     for row in db.execute(_SELECT + where, parameters):
-        sentence_id, document_id, text, words, status, confidence, revision, *lists = row
-        rejected, drawn, guessed = (sorted(json.loads(spans)) for spans in lists)
+        sentence_id, document_id, text, words, status, reserved, confidence, *nested = row
+        unchecked, revision, rejected, drawn, guessed = (json.loads(n or "null") for n in nested)
         yield StoredSentence(
             id=sentence_id,
             document_id=document_id,
             text=text,
             words=tuple((start, end) for start, end in json.loads(words)),
             status=Status(status),
-            revision=Revision(*json.loads(revision)) if revision else None,
-            labels=tuple(Label(*span) for span in drawn),
-            rejections=tuple((start, end) for start, end in rejected),
-            suggestions=tuple(Label(*span) for span in guessed),
+            reserved=bool(reserved),
+            unchecked=frozenset(unchecked),
+            revision=revision and Revision(revision[0], Origin(revision[1]), *revision[2:]),
+            labels=tuple(Label(*span) for span in sorted(drawn)),
+            rejections=tuple((start, end) for start, end in sorted(rejected)),
+            suggestions=tuple(Label(*span) for span in sorted(guessed)),
             confidence=confidence,
         )
 
@@ -100,15 +135,40 @@ def by_ids(db: Database, ids: Sequence[int]) -> dict[int, StoredSentence]:
     return {sentence.id: sentence for sentence in found}
 
 
-def for_training(db: Database) -> Iterator[StoredSentence]:
-    return select(db, "s.status = 'confirmed' AND NOT s.reserved ORDER BY s.id", [])
+def neighbours(db: Database, ids: Sequence[int]) -> dict[int, tuple[Neighbour | None, ...]]:
+    """The sentence before each of these, and the one after, in reading order."""
+    near = """(SELECT json_array(id, document_id, text) FROM sentences
+              WHERE (document_id, start) {0} (s.document_id, s.start)
+              ORDER BY document_id {1}, start {1} LIMIT 1)"""
+    rows = db.execute(
+        f"SELECT id, {near.format('<', 'DESC')}, {near.format('>', 'ASC')} FROM sentences s "
+        "WHERE id IN (SELECT value FROM json_each(?))",
+        [json.dumps(ids)],
+    )
+    return {n: tuple(side and Neighbour(*json.loads(side)) for side in both) for n, *both in rows}
+
+
+def document_part(db: Database, sentence_id: int, size: int) -> list[StoredSentence]:
+    """The sentence's document, or of a long one the part of `size` sentences that it is in."""
+    where = """s.document_id = (SELECT document_id FROM sentences WHERE id = :id)
+        ORDER BY s.start LIMIT :size OFFSET (
+            SELECT count(*) / :size * :size FROM sentences own JOIN sentences other
+            ON other.document_id = own.document_id AND other.start < own.start
+            WHERE own.id = :id)"""
+    return list(select(db, where, {"id": sentence_id, "size": size}))
+
+
+def for_training(db: Database, newest: int = -1) -> Iterator[StoredSentence]:
+    """All, or only the `newest` to be decided."""
+    where = """s.id IN (SELECT id FROM sentences WHERE status = 'confirmed' AND reserved = 0
+               ORDER BY revision_id DESC LIMIT ?) ORDER BY s.id"""
+    return select(db, where, [newest])
 
 
 def unlabelled_sample(db: Database, limit: int) -> list[StoredSentence]:
     """Unconfirmed sentences that training may read, scattered over the project but repeatably."""
-    where = """s.id IN (SELECT id FROM sentences WHERE status != 'confirmed' AND NOT reserved
-               ORDER BY (id * 2654435761) % 4294967296 LIMIT ?)"""
-    return list(select(db, where, [limit]))
+    where = "+s.status != 'confirmed' AND NOT s.reserved AND s.lot <= ? ORDER BY s.lot LIMIT ?"
+    return list(select(db, where, [LAST_TRAINING_LOT, limit]))
 
 
 def tally(db: Database) -> Tally:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-Key = Literal["uid", "name", "page", "language", "run_options"]
+Key = Literal["uid", "name", "page", "language", "run_options", "run_in_use", "live", "min_score"]
 
 
 def get(db: Database, key: Key, default: str = "") -> str:

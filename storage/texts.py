@@ -2,14 +2,15 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 
 from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.records import Document
-from spanseed.storage import sentences
+from spanseed.engine.records import Document, Extent
+from spanseed.storage import search, sentences
 from spanseed.storage.sentences import StoredSentence
 
 
@@ -45,7 +46,8 @@ def all_sources(db: Database) -> list[Source]:
 
 def remove_source(db: Database, source_id: int) -> None:
     (worked_on,) = db.execute(
-        "SELECT count(DISTINCT s.id) FROM revisions r JOIN sentences s ON s.id = r.sentence_id "
+        "SELECT count(DISTINCT s.id) FROM revisions r "
+        "JOIN all_sentences s ON s.id = r.sentence_id "
         "JOIN documents d ON d.id = s.document_id WHERE d.source_id = ? AND r.origin != 'imported'",
         [source_id],
     ).fetchone()
@@ -56,7 +58,9 @@ def remove_source(db: Database, source_id: int) -> None:
     db.execute("DELETE FROM sources WHERE id = ?", [source_id])
 
 
-def add_document(db: Database, source_id: int, document: Document, *, reserved: bool) -> list[int]:
+def add_document(
+    db: Database, source_id: int, document: Document, lots: Random, *, reserved: bool
+) -> list[int]:
     """Store the text and how it is cut, but not its spans. Returns the sentences' ids."""
     (document_id,) = db.execute(
         "INSERT INTO documents (source_id, pretokenized, columns, text) "
@@ -64,18 +68,41 @@ def add_document(db: Database, source_id: int, document: Document, *, reserved: 
         [source_id, document.pretokenized, json.dumps(document.columns), document.text],
     ).fetchone()
     return [
-        db.execute(
-            "INSERT INTO sentences (document_id, reserved, words, text) "
-            "VALUES (?, ?, ?, ?) RETURNING id",
-            [
-                document_id,
-                reserved,
-                json.dumps(sentence.words, separators=(",", ":")),
-                document.text[sentence.start : sentence.end],
-            ],
-        ).fetchone()[0]
+        _add_sentence(db, document_id, document.text, sentence.words, lots.random(), reserved)
         for sentence in document.sentences
     ]
+
+
+def recut(
+    db: Database, old: Sequence[StoredSentence], new: Iterable[Sequence[Extent]]
+) -> list[int]:
+    """Retire neighbouring sentences for bare ones with these words. Returns the new ids."""
+    ids = json.dumps([sentence.id for sentence in old])
+    chosen = "IN (SELECT value FROM json_each(?))"
+    text, pretokenized, lot = db.execute(
+        "SELECT d.text, d.pretokenized, min(s.lot) FROM documents d "
+        f"JOIN sentences s ON s.document_id = d.id WHERE s.id {chosen}",
+        [ids],
+    ).fetchone()
+    if pretokenized:
+        raise SpanseedError("This text came already cut into sentences, and keeps them.")
+    db.execute(f"UPDATE all_sentences SET retired = 1 WHERE id {chosen}", [ids])
+    db.execute(f"DELETE FROM unchecked WHERE sentence_id {chosen}", [ids])
+    reserved = any(sentence.reserved for sentence in old)
+    return [_add_sentence(db, old[0].document_id, text, words, lot, reserved) for words in new]
+
+
+def _add_sentence(
+    db: Database, document_id: int, whole: str, words: Sequence[Extent], lot: float, reserved: bool
+) -> int:
+    start, text = words[0][0], whole[words[0][0] : words[-1][1]]
+    (sentence_id,) = db.execute(
+        "INSERT INTO all_sentences (document_id, start, lot, reserved, words, text) "
+        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        [document_id, start, lot, reserved, json.dumps(words, separators=(",", ":")), text],
+    ).fetchone()
+    search.add(db, sentence_id, text)
+    return int(sentence_id)
 
 
 def documents(
@@ -90,4 +117,7 @@ def documents(
     )
     for document_id, text, source, columns, pretokenized in rows:
         document = Document(text, (), source, json.loads(columns), bool(pretokenized))
-        yield document, list(sentences.select(db, "s.document_id = ? ORDER BY s.id", [document_id]))
+        yield (
+            document,
+            list(sentences.select(db, "s.document_id = ? ORDER BY s.start", [document_id])),
+        )

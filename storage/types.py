@@ -51,11 +51,6 @@ def id_for(db: Database, name: str) -> int:
     return next(known, None) or add(db, name)
 
 
-def added_after(db: Database) -> dict[int, int]:
-    """For each type, the last revision that was made before it existed."""
-    return dict(db.execute("SELECT id, added_after FROM types WHERE counts_as = id").fetchall())
-
-
 def add(db: Database, name: str, description: str = "", source_url: str | None = None) -> int:
     """Add a type, with the least used colour and the first free hotkey."""
     others = all_types(db)
@@ -65,11 +60,14 @@ def add(db: Database, name: str, description: str = "", source_url: str | None =
     hotkey = next((key for key in HOTKEYS if all(o.hotkey != key for o in others)), None)
     new = _checked(StoredType(0, name, description, source_url, colour, hotkey), others)
     (type_id,) = db.execute(
-        "INSERT INTO types (name, description, source_url, colour, hotkey, added_after) "
-        "VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM revisions)) RETURNING id",
+        "INSERT INTO types (name, description, source_url, colour, hotkey) "
+        "VALUES (?, ?, ?, ?, ?) RETURNING id",
         [new.name, new.description, new.source_url, new.colour, new.hotkey],
     ).fetchone()
     db.execute("UPDATE types SET counts_as = id WHERE id = ?", [type_id])
+    db.execute(
+        "INSERT INTO unchecked SELECT id, ? FROM sentences WHERE status = 'confirmed'", [type_id]
+    )
     return int(type_id)
 
 
@@ -85,11 +83,16 @@ def update(db: Database, edited: StoredType) -> None:
 def merge(db: Database, type_id: int, *, into: int) -> None:
     if into == type_id or into not in names_by_id(db):
         raise SpanseedError("A type can be merged only into another type of this project.")
-    db.execute("UPDATE types SET counts_as = ? WHERE counts_as = ?", [into, type_id])
+    _end(db, type_id, heir=into)
 
 
 def delete(db: Database, type_id: int) -> None:
-    db.execute("UPDATE types SET counts_as = NULL WHERE counts_as = ?", [type_id])
+    _end(db, type_id, heir=None)
+
+
+def _end(db: Database, type_id: int, heir: int | None) -> None:
+    db.execute("UPDATE types SET counts_as = ? WHERE counts_as = ?", [heir, type_id])
+    db.execute("DELETE FROM unchecked WHERE type_id = ?", [type_id])
 
 
 def _checked(new: StoredType, others: list[StoredType]) -> StoredType:

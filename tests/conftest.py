@@ -1,14 +1,19 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from spanseed.storage.project import Project
 from spanseed.workflows import supervising
 from spanseed.workflows.home import HOME_VARIABLE
+from spanseed.workflows.live import LIVE_VARIABLE
 from spanseed.workflows.wikipedia import MIRROR_VARIABLE
 from tests.mediawiki import MediaWiki
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A test that wants live suggestions switches them on for its project, with the small encoder.
+os.environ[LIVE_VARIABLE] = "off"
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,7 @@ import uuid
 from spanseed.engine.documents import from_text
 from spanseed.engine.records import Span, Status
 from spanseed.storage import sentences, types
-from spanseed.storage.labels import Origin
-from spanseed.storage.sentences import Label
+from spanseed.storage.sentences import Label, Origin
 from spanseed.workflows import exporting, importing, labelling
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

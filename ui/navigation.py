@@ -1,5 +1,6 @@
 """The steps of the loop, which project is open, and moving between them."""
 
+import re
 from contextlib import suppress
 from typing import NoReturn
 
@@ -41,6 +42,16 @@ def enter(project: Project) -> NoReturn:
     st.switch_page(page(name), query_params={_PROJECT_KEY: project.folder.name})
 
 
+def go_to(name: str, **parameters: int) -> NoReturn:
+    query = {key: str(value) for key, value in parameters.items()}
+    st.switch_page(page(name), query_params={_PROJECT_KEY: st.session_state[_PROJECT_KEY], **query})
+
+
+def number_in_address(name: str) -> int | None:
+    value = st.query_params.get(name, "")
+    return int(value) if re.fullmatch(r"[0-9]{1,15}", value) else None
+
+
 def next_step(name: str, label: str, *, primary: bool = True) -> None:
     if st.button(
         label,
@@ -48,7 +59,7 @@ def next_step(name: str, label: str, *, primary: bool = True) -> None:
         icon=":material/arrow_forward:",
         icon_position="right",
     ):
-        st.switch_page(page(name))
+        go_to(name)
 
 
 def needs_types_and_texts(project: Project) -> bool:

@@ -11,7 +11,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.storage import settings
 from spanseed.storage.project import Project
 from spanseed.ui import navigation
-from spanseed.ui.views import adapt, export, label, projects, review, texts, types
+from spanseed.ui.views import adapt, export, label, projects, quality, review, terms, texts, types
 from spanseed.ui.widgets.span_editor import courier
 from spanseed.ui.widgets.text import showing_errors, styled
 
@@ -21,8 +21,10 @@ _STEPS: dict[str, tuple[str, _View]] = {
     "Types": (":material/category:", types.show),
     "Texts": (":material/description:", texts.show),
     "Label": (":material/ink_highlighter:", label.show),
+    "Terms": (":material/manage_search:", terms.show),
     "Adapt": (":material/psychiatry:", adapt.show),
     "Review": (":material/fact_check:", review.show),
+    "Quality": (":material/speed:", quality.show),
     "Export": (":material/download:", export.show),
 }
 _HERE = Path(__file__).parent

@@ -4,10 +4,9 @@ from typing import Any
 
 from spanseed.engine.records import Status, word_range
 from spanseed.storage import labels, sentences
-from spanseed.storage.labels import Origin
 from spanseed.storage.project import Project
-from spanseed.storage.queues import Queue
-from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.storage.queues import Order, Queue
+from spanseed.storage.sentences import Label, Neighbour, Origin
 from spanseed.workflows.labelling import Card, Decision
 
 _CONTEXT_CHARACTERS = 220
@@ -17,18 +16,22 @@ _DECIDED = {status.value: status for status in (Status.DRAFT, Status.SKIPPED, St
 def from_card(card: Card, queue: Queue) -> dict[str, Any]:
     """Words go ready-cut with their offsets, because JavaScript counts an emoji as two."""
     sentence = card.sentence
+    # The check set's labels must owe nothing to a model.
+    guesses = () if sentence.reserved else sentence.suggestions
+    wanted = (guess for guess in guesses if queue.unchecked_for in (None, guess.type_id))
     spans = []
-    for label in sorted(sentence.labels + (sentence.suggestions if queue.suggestions else ())):
+    for label in sorted([*sentence.labels, *wanted]):
         start, end = word_range(sentence.words, label.start, label.end)
         spans.append({"start": start, "end": end, "type": label.type_id, "score": label.score})
 
-    def context(neighbour: StoredSentence | None, *, before: bool) -> dict[str, Any] | None:
+    def context(neighbour: Neighbour | None, *, before: bool) -> dict[str, Any] | None:
         if neighbour is None:
             return None
         text = neighbour.text
         if len(text) > _CONTEXT_CHARACTERS:
             text = f"…{text[-_CONTEXT_CHARACTERS:]}" if before else f"{text[:_CONTEXT_CHARACTERS]}…"
-        return {"text": text, "sameDocument": neighbour.document_id == sentence.document_id}
+        same = neighbour.document_id == sentence.document_id
+        return {"id": neighbour.id, "text": text, "sameDocument": same}
 
     return {
         "id": sentence.id,
@@ -39,7 +42,9 @@ def from_card(card: Card, queue: Queue) -> dict[str, Any]:
         "author": sentence.revision and sentence.revision.author,
         "follows": sentence.revision and sentence.revision.decision,
         "rejections": sentence.rejections,
-        "confidence": sentence.confidence if queue.suggestions else None,
+        "confidence": None if sentence.reserved else sentence.confidence,
+        "reserved": sentence.reserved,
+        "unchecked": sorted(sentence.unchecked),
         "before": context(card.before, before=True),
         "after": context(card.after, before=False),
     }
@@ -55,10 +60,14 @@ def counts(project: Project) -> dict[str, Any]:
 def to_queue(fields: dict[str, Any]) -> Queue:
     return Queue(
         statuses=[Status(status) for status in fields["statuses"]],
-        suggestions=bool(fields["suggestions"]),
+        order=Order(fields["order"]),
+        search=str(fields["search"]),
+        predicted=bool(fields["predicted"]),
         type_ids=[int(type_id) for type_id in fields["type_ids"]],
         confidence=[float(bound) for bound in fields["confidence"]],
-        before_newest_type=bool(fields["before_newest_type"]),
+        unchecked_for=fields["unchecked_for"] and int(fields["unchecked_for"]),
+        check_set=bool(fields["check_set"]),
+        ids=[int(number) for number in fields["ids"]],
     )
 
 
@@ -71,4 +80,5 @@ def to_decision(fields: dict[str, Any]) -> Decision:
         Origin(fields["origin"]),
         [(int(start), int(end)) for start, end in fields.get("rejections", ())],
         fields.get("follows"),
+        [int(type_id) for type_id in fields["checked"]] if "checked" in fields else None,
     )

@@ -16,6 +16,7 @@ from spanseed.engine.protocols import (
     Tagger,
     Task,
 )
+from spanseed.engine.sampling import with_unseen_types_absent
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class _Recipe:
 _UNCASED_BERT, _CASED_BERT = "google-bert/bert-base-uncased", "google-bert/bert-base-cased"
 _RECIPES = {
     "tfp": _Recipe("tfp", DEFAULT_ENCODER),
+    "quick": _Recipe("quick", DEFAULT_ENCODER),
     "tfp-paper": _Recipe("tfp_paper", _UNCASED_BERT),
     "demonstration": _Recipe("demonstration", _CASED_BERT),
     "bert-crf": _Recipe("demonstration", _CASED_BERT, {"selection": "none"}),
@@ -48,7 +50,8 @@ ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
     method = _recipe(options.method).method
-    return method.adapt(task.with_unseen_types_absent(), resolved(options), on_progress)
+    task = replace(task, examples=with_unseen_types_absent(task.examples))
+    return method.adapt(task, resolved(options), on_progress)
 
 
 def load(folder: Path, device: str, on_progress: OnProgress) -> Tagger:

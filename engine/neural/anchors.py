@@ -7,9 +7,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.phrases import words_of
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import EntityType
+from spanseed.engine.words import words_of
 
 
 def mean_embedding(encoder: Encoder, words: Words) -> Tensor:

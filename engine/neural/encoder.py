@@ -129,6 +129,15 @@ class Encoder(nn.Module):
         states = self.model(inputs_embeds=inputs, attention_mask=mask.long()).last_hidden_state
         return batch.pooling @ states[:, : batch.ids.shape[1]], states.gather(1, slots)
 
+    def blended_states(self, batch: Batch) -> Tensor:
+        """[batch, words, width]: the mean of the top layer and the one a third below it.
+
+        While nothing is trained, the two together find entities better than either.
+        """
+        layers = self.model(batch.ids, batch.mask, output_hidden_states=True).hidden_states
+        states: Tensor = (layers[-1] + layers[math.ceil(2 * len(self.layers) / 3)]) / 2
+        return batch.pooling @ states
+
 
 @lru_cache(maxsize=2)
 def _pretrained(folder: Path, layers: int | None) -> tuple[Any, Any, str]:

@@ -1,5 +1,7 @@
 """The space in which words are compared, and a linear classifier that is fitted in it."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -59,6 +61,20 @@ def class_weights(targets: Tensor, classes: int, balance: float = 1.0) -> Tensor
     return weights * len(targets) / (weights * counts).sum().clamp(min=1e-9)
 
 
+@dataclass(frozen=True)
+class Context:
+    """Lets the words on either side have a say, without copying their features to each word."""
+
+    opens: Tensor  # [words]: whether the word is the first of its sentence
+    weight: float
+
+    def combine(self, votes: Tensor) -> Tensor:
+        """[words, 3 * classes] to [words, classes]. A word votes on itself and both neighbours."""
+        own, onward, back = votes.chunk(3, dim=1)
+        joined = ~self.opens[:, None]
+        return own + self.weight * (joined * onward.roll(1, 0) + (joined * back).roll(-1, 0))
+
+
 def fit_logistic(
     features: Tensor,
     targets: Tensor,
@@ -66,17 +82,23 @@ def fit_logistic(
     *,
     slack: float,
     handicaps: Tensor | float = 0.0,
+    context: Context | None = None,
+    iterations: int = 100,
 ) -> tuple[Tensor, Tensor]:
-    """Multinomial logistic regression: [classes, d] and [classes]. `slack` is the usual C."""
-    matrix = features.new_zeros(len(weights), features.shape[1], requires_grad=True)
+    """Multinomial logistic regression: [classes, d] and [classes]. `slack` is the usual C.
+
+    With a `context`, the matrix has three times the rows.
+    """
+    rows = len(weights) * (3 if context else 1)
+    matrix = features.new_zeros(rows, features.shape[1], requires_grad=True)
     bias = features.new_zeros(len(weights), requires_grad=True)
     optimiser = torch.optim.LBFGS(
-        [matrix, bias], max_iter=100, history_size=10, line_search_fn="strong_wolfe"
+        [matrix, bias], max_iter=iterations, history_size=10, line_search_fn="strong_wolfe"
     )
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        logits = functional.linear(features, matrix, bias) + handicaps
+        logits = classify(features, matrix, bias, context) + handicaps
         misfit = functional.cross_entropy(logits, targets, weights, reduction="sum")
         # The slight pull on the bias keeps it finite for a class that has no example.
         penalty = (matrix.square().sum() + 0.01 * bias.square().sum()) / (2 * slack)
@@ -86,3 +108,9 @@ def fit_logistic(
 
     optimiser.step(loss)
     return matrix.detach(), bias.detach()
+
+
+def classify(features: Tensor, matrix: Tensor, bias: Tensor, context: Context | None) -> Tensor:
+    if context is None:
+        return functional.linear(features, matrix, bias)
+    return context.combine(functional.linear(features, matrix)) + bias

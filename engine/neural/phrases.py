@@ -9,13 +9,9 @@ from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.packing import like_lengths, windows
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import EntityType
-from spanseed.engine.words import split_words
+from spanseed.engine.words import words_of
 
 _BATCH_POSITIONS = 1024
-
-
-def words_of(text: str) -> tuple[str, ...]:
-    return tuple(text[start:end] for start, end in split_words(text)) or (text,)
 
 
 @torch.no_grad()

@@ -131,9 +131,10 @@ def import_files(project: Path, files: tuple[Path, ...], **options: Any) -> None
 @click.argument("project", type=PATH)
 @click.argument("out", metavar="OUTPUT", type=PATH)
 @click.option("--predictions", is_flag=True, help="Include predictions that nobody has reviewed.")
-def export(project: Path, out: Path, predictions: bool) -> None:
+@click.option("--min-confidence", default=0.0, help="Leave out less sure predictions (0 to 1).")
+def export(project: Path, out: Path, **options: Any) -> None:
     """Write PROJECT's confirmed sentences to a .conll or .jsonl file."""
-    written = api.export(project, out, predictions=predictions)
+    written = api.export(project, out, **options)
     summary = "Wrote confirmed sentences: {confirmed}, unreviewed: {unreviewed}, labels: {labels}."
     _say(summary.format(**written))
 

@@ -36,10 +36,9 @@ class Changes:
 
 def current_lesson(db: Database) -> tuple[Task, Lesson]:
     stored, names = types.all_types(db), types.names_by_id(db)
-    added_after = types.added_after(db)
     task = Task(
         [EntityType(entity_type.name, entity_type.description) for entity_type in stored],
-        [sentence.example(names, added_after) for sentence in sentences.for_training(db)],
+        [sentence.example(names) for sentence in sentences.for_training(db)],
     )
     counts = task.mention_counts()
     taught = tuple(TaughtType(t.id, t.name, t.description, counts[t.name]) for t in stored)
@@ -98,6 +97,17 @@ def tag_the_rest(project: Project) -> None:
             return
         jobs.add(db, Kind.TAG, run.id)
     supervising.start_worker(project)
+
+
+def use_run(project: Project, run_id: int | None) -> None:
+    """Go back to a run's suggestions, or with None, to the live model's alone."""
+    with project.writing() as db:
+        for job in jobs.active(db):
+            if job.kind is Kind.TAG:
+                jobs.end(db, job.id, State.CANCELLED)
+        runs.use(db, run_id)
+        predictions.restore(db, run_id)
+    tag_the_rest(project)
 
 
 def retry(project: Project, job: Job) -> None:

@@ -18,17 +18,19 @@ class Totals:
     labels: Counter[int]  # by type id
 
 
-def totals(project: Project, *, with_predictions: bool = False) -> Totals:
+def totals(project: Project, *, with_predictions: bool = False, min_score: float = 0.0) -> Totals:
     """What `documents` would give."""
     with project.reading() as db:
         confirmed, counts = sentences.tally(db).confirmed, labels.confirmed_by_type(db)
         if not with_predictions:
             return Totals(confirmed, 0, counts)
-        unreviewed, guesses = predictions.unreviewed(db)
+        unreviewed, guesses = predictions.unreviewed(db, min_score)
     return Totals(confirmed, unreviewed, counts + guesses)
 
 
-def documents(project: Project, *, with_predictions: bool = False) -> Iterator[Document]:
+def documents(
+    project: Project, *, with_predictions: bool = False, min_score: float = 0.0
+) -> Iterator[Document]:
     """The confirmed sentences, and on request those that only a model has read.
 
     A document comes whole if all its sentences do, and otherwise as excerpts: left in without
@@ -39,9 +41,16 @@ def documents(project: Project, *, with_predictions: bool = False) -> Iterator[D
         predicted = with_predictions and sentence.confidence is not None
         return predicted or sentence.status is Status.CONFIRMED
 
+    def thinned(sentence: StoredSentence) -> StoredSentence:
+        guesses = () if sentence.status is Status.CONFIRMED else sentence.suggestions
+        return replace(
+            sentence, suggestions=tuple(g for g in guesses if (g.score or 0) >= min_score)
+        )
+
     with project.reading() as db:
         names = types.names_by_id(db)
-        for document, stored in texts.documents(db, with_predictions=with_predictions):
+        for document, found in texts.documents(db, with_predictions=with_predictions):
+            stored = list(map(thinned, found))
             if all(map(wanted, stored)):
                 yield replace(document, sentences=tuple(_sentence(s, names, 0) for s in stored))
             else:

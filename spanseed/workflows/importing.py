@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import PurePath
+from random import Random
 from typing import Literal
 
 from spanseed.engine import formats
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.records import Document, Sentence, Status
 from spanseed.storage import labels, predictions, runs, texts, types
-from spanseed.storage.labels import Origin
 from spanseed.storage.project import Database, Project
-from spanseed.storage.sentences import Label
+from spanseed.storage.sentences import Label, Origin
 
 # What the labels in a file are worth: every entity is marked, only some are, or leave them out.
 LabelUse = Literal["complete", "partial", "ignore"]
@@ -108,8 +108,9 @@ def _store(
         return runs.add_imported(db)
 
     source_id = texts.add_source(db, PurePath(upload.name).name, upload.digest)
+    lots = Random(upload.digest)
     for document in upload.documents():
-        ids = texts.add_document(db, source_id, document, reserved=reserved)
+        ids = texts.add_document(db, source_id, document, lots, reserved=reserved)
         for sentence_id, sentence in zip(ids, document.sentences, strict=True):
             spans = [Label(s.start, s.end, type_ids[s.label], s.score) for s in sentence.spans]
             if guesses := [span for span in spans if span.score is not None]:

@@ -1,19 +1,19 @@
 """What the editor asks for, and what it decides."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from spanseed.engine.records import Extent, Status
-from spanseed.storage import labels, queues, sentences
-from spanseed.storage.labels import Origin
+from spanseed.storage import cache, labels, queues, sentences, types
 from spanseed.storage.project import Database, Project
 from spanseed.storage.queues import Queue
-from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.storage.sentences import Label, Neighbour, Origin, StoredSentence
+from spanseed.workflows import live
 
 # With fewer examples of a type than this, suggestions for it are seldom worth reviewing.
 EXAMPLES_WANTED = 5
-_PAGE_SIZE = 250
+PAGE_SIZE = 250
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Card:
     """A sentence with its neighbours."""
 
     sentence: StoredSentence
-    before: StoredSentence | None
-    after: StoredSentence | None
+    before: Neighbour | None
+    after: Neighbour | None
 
 
 @dataclass(frozen=True)
@@ -34,30 +34,49 @@ class Decision:
     origin: Origin
     rejections: Sequence[Extent] = ()
     follows: str | None = None  # the last decision on this sentence that the editor knew of
+    checked: Collection[int] | None = None  # the types that the person looked for, if not all
 
 
 def next_cards(
-    project: Project, queue: Queue, after: int | None, held: Sequence[int]
+    project: Project, queue: Queue, after: int | None, held: Sequence[int], limit: int = PAGE_SIZE
 ) -> list[Card]:
     """With no `after`, from where the person stopped."""
+    ranking = cache.read_note(project, "ranking", [])
     with project.reading() as db:
         if after is None:
-            after = labels.last_worked_on(db) - 1 if Status.CONFIRMED not in queue.statuses else 0
-        return _cards(db, queues.following(db, queue, after, held, _PAGE_SIZE))
+            after = labels.last_worked_on(db) if Status.CONFIRMED not in queue.statuses else 0
+        found = queues.following(db, queue, after, held, limit, ranking)
+        cards = _cards(db, found)
+    live.expect(project, [sentence.id for sentence in found])
+    return cards
 
 
-def earlier_cards(project: Project, queue: Queue, before: int, held: Sequence[int]) -> list[Card]:
+def earlier_cards(
+    project: Project, queue: Queue, before: int | None, held: Sequence[int]
+) -> list[Card]:
     """Going back leads to what was decided, which by then has left the to-do queue."""
     if Status.UNSEEN in queue.statuses:
         queue = replace(queue, statuses=queues.ANY_STATUS)
     with project.reading() as db:
-        return _cards(db, queues.preceding(db, queue, before, held, _PAGE_SIZE))
+        return _cards(db, queues.preceding(db, queue, before, held, PAGE_SIZE))
+
+
+def cards_of(project: Project, ids: Sequence[int]) -> list[Card]:
+    with project.reading() as db:
+        found = sentences.by_ids(db, ids)
+        return _cards(db, [found[number] for number in ids if number in found])
+
+
+def document_cards(project: Project, sentence_id: int) -> list[Card]:
+    with project.reading() as db:
+        return _cards(db, sentences.document_part(db, sentence_id, PAGE_SIZE))
 
 
 def save(project: Project, decisions: Sequence[Decision], author: str) -> list[Decision]:
     """Save in order, and return those that cannot be saved. Sending twice does no harm."""
     refused = []
     with project.writing() as db:
+        alive = types.names_by_id(db).keys()
         for decision in decisions:
             if labels.is_saved(db, decision.id):
                 continue
@@ -78,6 +97,7 @@ def save(project: Project, decisions: Sequence[Decision], author: str) -> list[D
                 author=author,
                 decision=decision.id,
                 rejections=decision.rejections,
+                unchecked=() if decision.checked is None else alive - set(decision.checked),
             )
     return refused
 
@@ -103,5 +123,5 @@ def _fit(db: Database, drawn: Iterable[Label], sentence: StoredSentence) -> bool
 
 
 def _cards(db: Database, found: list[StoredSentence]) -> list[Card]:
-    near = sentences.by_ids(db, [sentence.id + step for sentence in found for step in (-1, 1)])
-    return [Card(s, near.get(s.id - 1), near.get(s.id + 1)) for s in found]
+    near = sentences.neighbours(db, [sentence.id for sentence in found])
+    return [Card(sentence, *near[sentence.id]) for sentence in found]

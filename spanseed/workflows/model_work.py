@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from spanseed.engine import methods
 from spanseed.engine.protocols import Progress, Tagger
-from spanseed.engine.records import Prediction
-from spanseed.storage import jobs, labels, predictions, runs, sentences
+from spanseed.storage import checks, jobs, labels, predictions, runs, sentences, terms, types
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Database, Project
 from spanseed.storage.runs import Run
-from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.workflows import checking
 from spanseed.workflows.adapting import adapt_options, current_lesson
 
 _REPORT_SECONDS = 0.5
@@ -72,17 +71,23 @@ class ModelWork:
         with self.project.reading() as db:  # labels may have come since the button was pressed
             task, lesson = current_lesson(db)
             unlabelled = sentences.unlabelled_sample(db, _UNLABELLED_SENTENCES)
-        task = replace(task, unlabelled=[sentence.word_texts for sentence in unlabelled])
+            remembered = terms.to_remember(db, types.names_by_id(db))
+        task = replace(task, unlabelled=[s.word_texts for s in unlabelled], terms=remembered)
         with self.project.writing() as db:
             runs.set_lesson(db, run.id, lesson)
         tagger = methods.adapt(task, adapt_options(run.options), report)
+        with self.project.reading() as db:
+            check_set = checks.labelled(db)
+        report(Progress("Trying it on your check sentences"))
+        guesses = tagger.predict([sentence.word_texts for sentence in check_set])
         report(Progress("Saving the model"))
         tagger.save(self.project.model_folder(run.id))
         self._loaded = {run.id: tagger}
         with self.project.writing() as db:
             if jobs.end(db, job.id, State.DONE):
-                runs.mark_saved(db, run.id)
-                jobs.add(db, Kind.TAG, run.id)
+                tried = zip(check_set, guesses, strict=True)
+                predictions.add_guesses(db, run.id, tried, lesson.type_ids)
+                _hand_over(db, run.id)
 
     def _tag(self, job: Job, run: Run, report: Reporter) -> None:
         if run.id not in self._loaded:
@@ -95,7 +100,6 @@ class ModelWork:
             # A write lock, so that text imported now is either seen here or gets a job of its own.
             with self.project.writing() as db:
                 chunk = predictions.waiting(db, run.id, position, size)
-                chunk = chunk or predictions.waiting(db, run.id, 0, size)
                 if not chunk:
                     jobs.end(db, job.id, State.DONE)
                     return
@@ -103,17 +107,19 @@ class ModelWork:
             report(Progress("Suggesting labels", done, total))
             guesses = self._loaded[run.id].predict([sentence.word_texts for sentence in chunk])
             with self.project.writing() as db:
-                for sentence, guess in zip(chunk, guesses, strict=True):
-                    _store(db, run, sentence, guess)
-            done, position, size = done + len(chunk), chunk[-1].id, min(2 * size, _LARGEST_CHUNK)
+                if not jobs.is_running(db, job.id):  # another run may have been put in use
+                    return
+                read = zip(chunk, guesses, strict=True)
+                predictions.add_guesses(db, run.id, read, run.lesson.type_ids)
+            done, size = done + len(chunk), min(2 * size, _LARGEST_CHUNK)
+            position = position if chunk[-1].reserved else chunk[-1].id
 
 
-def _store(db: Database, run: Run, sentence: StoredSentence, guess: Prediction) -> None:
-    ids = {taught.name: taught.id for taught in run.lesson.types}
-    words = sentence.words
-    spans = [
-        Label(words[m.start][0], words[m.end - 1][1], ids[m.label], m.score) for m in guess.mentions
-    ]
-    predictions.add(
-        db, run.id, sentence.id, spans, confidence=guess.confidence, uncertainty=guess.uncertainty
-    )
+def _hand_over(db: Database, run_id: int) -> None:
+    """A new run takes over, unless the check set shows that it is worse."""
+    worse = checking.is_worse(db, run_id)
+    runs.mark_saved(db, run_id, set_aside=worse)
+    if not worse:
+        runs.use(db, run_id)
+    if in_use := runs.current(db):  # an older one was stopped for this run, and goes on
+        jobs.add(db, Kind.TAG, in_use.id)

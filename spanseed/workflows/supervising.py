@@ -1,9 +1,10 @@
-"""Starting, checking and stopping a project's worker process.
+"""Starting, checking and stopping a project's two worker processes.
 
-A worker is alive exactly while it holds the project's lock file. The system frees that however the
+A worker is alive exactly while it holds its lock file. The system frees that however the
 process ends, and, unlike a missed heartbeat, a laptop's sleep does not look like death.
 """
 
+import logging
 import os
 import subprocess
 import sys
@@ -12,16 +13,29 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from filelock import FileLock, Timeout
 
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.methods import ENVIRONMENT
 from spanseed.storage import jobs
 from spanseed.storage.jobs import State
 from spanseed.storage.project import Project
 
-WORKER_MODULE = "spanseed.workflows.worker"
+
+class Worker(NamedTuple):
+    name: str
+    niceness: int
+
+    @property
+    def module(self) -> str:
+        return f"{__package__}.{self.name}"
+
+
+# Labelling must stay quick while a model has every core, and live suggestions come next.
+JOBS, LIVE = Worker("worker", 15), Worker("live_worker", 3)
 LOG = "worker.log"
 DIED = (
     "The background process stopped unexpectedly. The computer may have been restarted, "
@@ -31,9 +45,9 @@ _START_SECONDS = 60
 
 
 @contextmanager
-def worker_lock(project: Project, timeout: float) -> Iterator[bool]:
+def worker_lock(project: Project, timeout: float, worker: Worker = JOBS) -> Iterator[bool]:
     """Yields whether the lock was had."""
-    lock = FileLock(project.folder / "worker.lock")
+    lock = FileLock(project.folder / f"{worker.name}.lock")
     try:
         lock.acquire(timeout)
     except Timeout:
@@ -45,14 +59,14 @@ def worker_lock(project: Project, timeout: float) -> Iterator[bool]:
         lock.release()
 
 
-def start_worker(project: Project) -> None:
+def start_worker(project: Project, worker: Worker = JOBS) -> None:
     """Always safe: one that finds another at work waits a moment and leaves."""
     # An uninstalled clone is on this process's path only because Streamlit put it there.
     root = str(Path(__file__).parents[2])
     path = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
     with (project.folder / LOG).open("ab") as log:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", WORKER_MODULE, str(project.folder)],
+            [sys.executable, "-P", "-m", worker.module, str(project.folder)],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -60,6 +74,20 @@ def start_worker(project: Project) -> None:
             start_new_session=True,  # it outlives a restart of the app
         )
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+
+
+def lower_priority(worker: Worker) -> None:
+    """For a worker to call as it starts."""
+    with suppress(psutil.AccessDenied):  # it is lower already
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", worker.niceness))
+
+
+def explained(project: Project, error: Exception) -> str:
+    """What to tell the person about an error in a worker. One that we did not foresee is logged."""
+    if isinstance(error, SpanseedError | OSError):
+        return str(error)
+    logging.error("A worker failed", exc_info=error)
+    return f"{type(error).__name__}: {error} (more in {project.folder / LOG})"
 
 
 def check_worker(project: Project) -> None:
@@ -76,9 +104,9 @@ def check_worker(project: Project) -> None:
 
 
 def workers(project: Project) -> list[psutil.Process]:
-    command = [WORKER_MODULE, str(project.folder)]
+    commands = [[worker.module, str(project.folder)] for worker in (JOBS, LIVE)]
     return [
-        p for p in psutil.process_iter(["cmdline"]) if (p.info["cmdline"] or [])[-2:] == command
+        p for p in psutil.process_iter(["cmdline"]) if (p.info["cmdline"] or [])[-2:] in commands
     ]
 
 

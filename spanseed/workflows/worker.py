@@ -1,19 +1,14 @@
 """The worker process: takes one project's jobs in turn, and leaves when it has been idle."""
 
-import logging
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
-from spanseed.engine.errors import SpanseedError
 from spanseed.storage import jobs
 from spanseed.storage.jobs import Job, State
 from spanseed.storage.project import Project
 from spanseed.workflows.model_work import CancelledError, ModelWork
-from spanseed.workflows.supervising import DIED, LOG, worker_lock
+from spanseed.workflows.supervising import DIED, JOBS, explained, lower_priority, worker_lock
 
 _IDLE_SECONDS = 300.0
 _POLL_SECONDS = 0.3
@@ -52,24 +47,13 @@ def _wait_for_job(project: Project, seconds: float) -> Job | None:
 def _attempt(work: ModelWork, job: Job) -> None:
     try:
         work.do(job)
-        return
     except CancelledError:
-        return
-    except (SpanseedError, OSError) as error:
-        problem = str(error)
+        pass
     except Exception as error:
-        logging.exception("Job %d failed", job.id)
-        problem = f"{type(error).__name__}: {error} (more in {work.project.folder / LOG})"
-    with work.project.writing() as db:
-        jobs.end(db, job.id, State.FAILED, problem)
-
-
-def _lower_priority() -> None:
-    """Labelling must stay quick while a model has every core."""
-    with suppress(psutil.AccessDenied):  # it is lower already
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        with work.project.writing() as db:
+            jobs.end(db, job.id, State.FAILED, explained(work.project, error))
 
 
 if __name__ == "__main__":
-    _lower_priority()
+    lower_priority(JOBS)
     serve(Project.open(Path(sys.argv[1])))

@@ -69,6 +69,6 @@ def test_the_best_path_and_its_mentions_probabilities(length, seed):
         (m.start, m.end, m.label): sum(p for tags, p in every.items() if m in to_mentions(tags))
         for m in to_mentions(max(every, key=every.get))
     }
-    prediction = Chain(["X", "Y"], crf.table()).decode(emissions.double().numpy())
+    (prediction,) = Chain(["X", "Y"], crf.table()).decode([emissions.double().numpy()])
     found = {(m.start, m.end, m.label): m.score for m in prediction.mentions}
     assert found == pytest.approx(expected, abs=1e-4)

@@ -40,7 +40,11 @@ def test_best_path_and_probabilities_match_enumeration(length, seed):
     for reading, chance in readings.items():
         chances.update(dict.fromkeys(reading, chance))
 
-    prediction = CHAIN.decode(state_scores(scores[:, :3], scores[:, 3:]))
+    emissions = state_scores(scores[:, :3], scores[:, 3:])
+    neighbours = np.random.default_rng(seed + 1).normal(scale=3, size=(2, 3, 5))
+    prediction = CHAIN.decode([neighbours[0], emissions[:0], emissions, neighbours[1]])[2]
+    (alone,) = CHAIN.decode([emissions])
+    assert prediction.uncertainty == pytest.approx(alone.uncertainty)
     found = {(m.start, m.end, m.label): m.score for m in prediction.mentions}
     assert found == pytest.approx({m: chances[m] for m in max(readings, key=readings.get)})
     assert 0 < prediction.confidence <= min(found.values(), default=1)
@@ -48,5 +52,5 @@ def test_best_path_and_probabilities_match_enumeration(length, seed):
 
 def test_extreme_scores_stay_finite():
     types, links = np.tile([-9000.0, 0.0, -9000.0], (3, 1)), np.array([[0], [900], [-900.0]])
-    prediction = CHAIN.decode(state_scores(types, links))
+    (prediction,) = CHAIN.decode([state_scores(types, links)])
     assert [(m.start, m.end, m.score) for m in prediction.mentions] == [(0, 2, 1), (2, 3, 1)]

@@ -21,6 +21,7 @@ from tests.helpers import SMALL_ENCODER, example
 # Enough for two layers to learn six sentences.
 ENOUGH = {
     "tfp": {"steps": 5},
+    "quick": {},
     "tfp-paper": {"steps": 60, "learning_rate": 5e-4},
     "demonstration": {"steps": 30},
     "bert-crf": {"steps": 30},

@@ -20,5 +20,5 @@ def test_counts_are_spread_over_the_types():
 
 def test_with_no_weight_each_word_takes_its_best_type():
     chain = Chain("XY", Moves(stay_out=1000).table(2, weight=0))
-    mentions = chain.decode(state_scores(0.01 * np.eye(3)[[1, 1, 2, 0, 2]])).mentions
+    mentions = chain.decode([state_scores(0.01 * np.eye(3)[[1, 1, 2, 0, 2]])])[0].mentions
     assert [(m.start, m.end, m.label) for m in mentions] == [(0, 2, "X"), (2, 3, "Y"), (4, 5, "Y")]

@@ -66,11 +66,11 @@ def test_review_filters(project):
             (99, [], 0.7),
         ]:
             predictions.add(db, run, number, spans, confidence=confidence, uncertainty=None)
-    assert queued(project, suggestions=True) == [1, 2, 3]
-    assert queued(project, suggestions=True, type_ids=[2]) == [2]
-    assert queued(project, suggestions=True, confidence=(0.5, 0.8)) == [3]
+    assert queued(project, predicted=True) == [1, 2, 3]
+    assert queued(project, predicted=True, type_ids=[2]) == [2]
+    assert queued(project, predicted=True, confidence=(0.5, 0.8)) == [3]
     decide(project, 2, (7, 10, 1))
-    confirmed = {"suggestions": True, "statuses": [Status.CONFIRMED]}
+    confirmed = {"predicted": True, "statuses": [Status.CONFIRMED]}
     assert queued(project, type_ids=[1], **confirmed) == [2]
     assert queued(project, type_ids=[2], **confirmed) == []
 

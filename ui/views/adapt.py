@@ -1,18 +1,16 @@
 """Adapting a model, and the runs so far."""
 
-from datetime import datetime
-
-import pandas as pd
 import streamlit as st
 
-from spanseed.storage import jobs, labels, predictions, runs, types
-from spanseed.storage.jobs import Job, Kind, State
+from spanseed.storage import labels, predictions, runs, types
+from spanseed.storage.jobs import Kind, State
 from spanseed.storage.project import Project
 from spanseed.storage.runs import Run
 from spanseed.ui.navigation import needs_types_and_texts, next_step
-from spanseed.ui.widgets.job_status import job_status, loss_curve
+from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.later_types import later_types_notice
-from spanseed.ui.widgets.run_options import METHODS, earlier_titles, run_options
+from spanseed.ui.widgets.run_history import run_history
+from spanseed.ui.widgets.run_options import earlier_titles, run_options
 from spanseed.ui.widgets.text import chips, counted, literal, showing_errors, styled
 from spanseed.workflows import adapting
 from spanseed.workflows.labelling import EXAMPLES_WANTED
@@ -22,13 +20,13 @@ def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
     st.write(
-        "The model learns from the sentences you confirmed, then suggests labels for the rest. "
-        "Meanwhile you can keep labelling."
+        "Adapting trains a stronger model on the sentences you confirmed, and has it suggest "
+        "labels for all the rest. Meanwhile you can keep labelling."
     )
     job = adapting.latest_job(project)
     is_adapting = bool(job and job.active and job.kind is Kind.ADAPT)
     with project.reading() as db:
-        current, history, made_by = runs.current(db), runs.all_runs(db), jobs.adaptations(db)
+        current, history = runs.current(db), runs.all_runs(db)
         changes = adapting.changes_since(db, current.lesson) if current else None
         unread = predictions.count_waiting(db, current.id) if current else 0
 
@@ -36,7 +34,12 @@ def show(project: Project) -> None:
     later_types_notice(project, "Until you check them, they teach only your other types.")
     if job and job.kind is Kind.ADAPT and job.state is State.CANCELLED:
         st.caption("The last run was cancelled. Nothing has changed.")
-    if changes and not is_adapting:
+    if history and history[0].set_aside and history[0] != current:
+        st.warning(
+            f"Run {history[0].id} did worse on your check sentences than the model in use, so it "
+            "was set aside. You can still choose it under Runs."
+        )
+    elif changes and not is_adapting:
         st.info(_describe(changes), icon=":material/update:")
     elif current and not is_adapting:
         taught = counted(current.lesson.sentences, "sentence")
@@ -68,13 +71,13 @@ def show(project: Project) -> None:
             st.caption(f"The next run starts from {origin}. You can change that under Advanced.")
         if not history:
             st.caption(
-                "This takes a few minutes, or less on a GPU. The first time, it also downloads a "
-                "language model. If your texts are not in English, choose another under Advanced."
+                "This takes a few minutes, or less on a GPU. If your texts are not in English, "
+                "choose another language model under Advanced."
             )
     if current:
         _demonstration(project, current)
     if history:
-        _history(history, made_by, current, titles)
+        run_history(project, history, current, titles)
 
 
 def _examples(project: Project) -> bool:
@@ -113,29 +116,3 @@ def _demonstration(project: Project, run: Run) -> None:
             st.caption("The demonstration in use. The model reads it after every sentence.")
             for line in text.splitlines():
                 styled(line, "line")
-
-
-def _history(
-    history: list[Run], made_by: dict[int, Job], current: Run | None, titles: dict[str, str]
-) -> None:
-    st.subheader("Runs", anchor=False)
-    results = {State.DONE: "Replaced", State.QUEUED: "Running"}
-
-    def row(run: Run) -> dict[str, int | str]:
-        job = made_by[run.id]
-        origin = run.options.start_from or run.options.encoder or "The English model"
-        return {
-            "Run": run.id,
-            "Started": datetime.fromtimestamp(run.created_at).strftime("%d %b %H:%M"),
-            "State": "In use" if run == current else results.get(job.state, job.state.title()),
-            "Sentences": run.lesson.sentences,
-            "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.lesson.types),
-            "Ran on": job.device or "",
-            "Method": METHODS[run.options.method],
-            "Built on": titles.get(origin, origin),
-        }
-
-    st.dataframe(pd.DataFrame(map(row, history)), hide_index=True)
-    if current and not made_by[history[0].id].active:
-        with st.expander(f"How run {current.id} learned"):
-            loss_curve(current.losses)

@@ -1,19 +1,18 @@
 """The Advanced section of the Adapt page."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
 
 from spanseed.engine.protocols import DEVICES, MAX_SEED
-from spanseed.storage import settings
+from spanseed.storage import runs
 from spanseed.storage.project import Project
 from spanseed.storage.runs import RunOptions
 from spanseed.ui.widgets.text import counted
-from spanseed.workflows import earlier_models
+from spanseed.workflows import earlier_models, live
 
-METHODS = {"tfp": "TFP", "demonstration": "Demonstrations"}
+METHODS = {"tfp": "TFP", "quick": "Quick", "demonstration": "Demonstrations"}
 _ENCODERS = {
     "": "English (440 MB)",
     "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
@@ -25,7 +24,7 @@ _TYPED = "\0"  # no name or path is this
 def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
     """Draw the choices. They are kept with the project, so that they outlast the page."""
     with project.reading() as db:
-        usual = RunOptions(**json.loads(settings.get(db, "run_options", "{}")))
+        usual = runs.chosen_options(db)
     key = project.folder.name
     with st.expander("Advanced"):
         method = st.selectbox(
@@ -34,8 +33,9 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
             list(METHODS).index(usual.method),
             format_func=METHODS.__getitem__,
             key=f"method-{key}",
-            help="We recommend TFP. With demonstrations, the model reads one of your examples "
-            "of each type after every sentence; that was slower and less exact when measured.",
+            help="We recommend TFP. Quick is the model behind live suggestions: it needs no "
+            "training time, but is less exact. With demonstrations, the model reads one of your "
+            "examples of each type after every sentence; that was slower and less exact.",
         )
         start_from = _listed_or_typed(
             "Start from an earlier model",
@@ -74,12 +74,13 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
             key=f"seed-{key}",
             help="The same seed gives the same model.",
         )
+        _live_switch(project)
     chosen = RunOptions(
         method=method, encoder=encoder, start_from=start_from, seed=seed, device=device
     )
     if chosen != usual:
         with project.writing() as db:
-            settings.put(db, "run_options", json.dumps(vars(chosen)))
+            runs.choose_options(db, chosen)
     return replace(chosen, encoder=None) if start_from else chosen
 
 
@@ -90,6 +91,20 @@ def earlier_titles() -> dict[str, str]:
         f"({counted(model.run.lesson.sentences, 'sentence')})"
         for model in earlier_models.find()
     }
+
+
+def _live_switch(project: Project) -> None:
+    with project.reading() as db:
+        was_on = live.is_on(db)
+    on = st.toggle(
+        "Live suggestions",
+        was_on,
+        key=f"live-{project.folder.name}",
+        help="They learn while you label, with the language model and the device chosen here.",
+    )
+    if on != was_on:
+        with project.writing() as db:
+            live.switch(db, on=on)
 
 
 def _listed_or_typed(

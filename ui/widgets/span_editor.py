@@ -3,38 +3,24 @@
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from spanseed.engine.records import Status
-from spanseed.storage import settings, types
+from spanseed.storage import batches, settings, types
 from spanseed.storage.project import Project
-from spanseed.storage.queues import TO_DO, Queue
+from spanseed.storage.queues import Queue
 from spanseed.ui.routes import SCRIPTS
+from spanseed.ui.widgets.bulk_actions import find_everywhere, last_bulk_action
 from spanseed.workflows.home import author
 from spanseed.workflows.labelling import EXAMPLES_WANTED
-
-STATUS_KEY = "wanted-status"
-_STATUSES = {"To do": TO_DO, "Skipped": (Status.SKIPPED,), "Confirmed": (Status.CONFIRMED,)}
-
-
-def status_filter(label: Literal["visible", "collapsed"]) -> tuple[Status, ...]:
-    # Set by another page that leads here; the control itself starts from "To do" on each visit.
-    if wanted := st.session_state.pop(STATUS_KEY, None):
-        st.session_state[f"status-{label}"] = wanted
-    st.session_state.setdefault(f"status-{label}", "To do")
-    shown = st.segmented_control(
-        "Show", _STATUSES, key=f"status-{label}", required=True, label_visibility=label
-    )
-    return _STATUSES[shown or "To do"]
 
 
 def span_editor(project: Project, queue: Queue, *, when_empty: str, advice: str = "") -> None:
     """`advice` shows once every type has enough examples."""
     with project.reading() as db:
-        stored = types.all_types(db)
+        stored, bulk_stamp = types.all_types(db), batches.stamp(db)
     data = _address(project) | {
         "queue": asdict(queue),
         "types": [asdict(entity_type) for entity_type in stored],
@@ -42,8 +28,13 @@ def span_editor(project: Project, queue: Queue, *, when_empty: str, advice: str 
         "examplesWanted": EXAMPLES_WANTED,
         "whenEmpty": when_empty,
         "advice": advice,
+        "bulkStamp": bulk_stamp,
     }
-    _editor()(key=f"editor-{data['uid']}-{queue.suggestions}", data=data)
+    key = f"editor-{data['uid']}-{queue.predicted}"
+    result = _editor()(key=key, data=data, on_find_change=lambda: None)
+    last_bulk_action(project, only_if_new=True)
+    if term := result.get("find"):
+        find_everywhere(project, str(term["text"]), int(term["type"]))
 
 
 def courier(project: Project) -> None:
@@ -63,7 +54,7 @@ def _editor() -> ComponentRenderer:
         "span_editor",
         html=(assets / "editor.html").read_text("utf-8"),
         css=(assets / "editor.css").read_text("utf-8"),
-        js=_loader("editor.js", "mount(parentElement, data)"),
+        js=_loader("editor.js", "mount(parentElement, data, setTriggerValue)"),
     )
 
 
@@ -73,6 +64,6 @@ def _courier() -> ComponentRenderer:
 
 
 def _loader(module: str, call: str) -> str:
-    return f"""export default function ({{ parentElement, data }}) {{
+    return f"""export default function ({{ parentElement, data, setTriggerValue }}) {{
         import(location.origin + "{SCRIPTS}/{module}").then((module) => module.{call});
     }}"""

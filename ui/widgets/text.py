@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.quality import Interval
 from spanseed.engine.records import Document, Sentence
 from spanseed.storage.types import StoredType
 
@@ -27,6 +28,14 @@ def styled(text: str, style: str) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{round(100 * share)}%"
+
+
+def in_range(interval: Interval) -> str:
+    return f"{percent(interval.value)} ({round(100 * interval.low)}–{percent(interval.high)})"
 
 
 def chips(notes: Iterable[tuple[StoredType, str]]) -> None:

@@ -38,7 +38,7 @@ class DemonstrationTagger:
         score = partial(network, suffixes=network.suffixes(self.selector.choose(sentences, turn=0)))
         emissions = network.layout.score_words(sentences, score, network.emit.out_features)
         chain = Chain([entity_type.name for entity_type in self.types], network.crf.table())
-        return [chain.decode(rows) for rows in emissions]
+        return chain.decode(emissions)
 
     def save(self, folder: Path) -> None:
         network, selector = self.network, self.selector

@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
+from spanseed.engine.linking import join_odds
 from spanseed.engine.methods.tfp.guessing import guess_labels
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.methods.tfp.placing import place_prototypes
@@ -43,7 +43,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
         network = Network(encoder, len(task.types), settings).to(device)
         network.read_anchors(task.types)
         tagger = TfpTagger(
-            network, tuple(task.types), _join_odds(task.examples), settings.mention_cost
+            network, tuple(task.types), join_odds(task.examples), settings.mention_cost
         )
         tune = partial(fine_tune, network, types=task.types, rng=rng)
 
@@ -91,14 +91,3 @@ def _plan(labelled: Sequence[Example], pool: Sequence[Example], settings: Settin
 
 def _size(examples: Sequence[Example]) -> int:
     return sum(len(example.words) for example in examples)
-
-
-def _join_odds(examples: Sequence[Example]) -> float:
-    """How much likelier two neighbouring words of one type are to be one mention than two."""
-    joined = sum(m.end - m.start - 1 for example in examples for m in example.mentions)
-    touching = sum(
-        left.end == right.start and left.label == right.label
-        for example in examples
-        for left, right in pairwise(example.mentions)
-    )
-    return (joined + 1) / (touching + 0.01)

@@ -32,7 +32,7 @@ def guess_labels(
     for start in range(0, len(sentences), _CHUNK_SENTENCES):
         on_progress(Progress("Reading your other texts", start, len(sentences)))
         scores += tagger.score_words(sentences[start : start + _CHUNK_SENTENCES])
-    found = [(n, m) for n, rows in enumerate(scores) for m in tagger.decode(rows).mentions]
+    found = [(n, m) for n, guess in enumerate(tagger.decode(scores)) for m in guess.mentions]
     if not found:
         return []
 

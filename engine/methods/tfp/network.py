@@ -21,10 +21,11 @@ from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import SHAPE_COUNT, Standardiser, pair_features
 from spanseed.engine.neural.losses import squared_distances
 from spanseed.engine.neural.passages import Layout, Passage
-from spanseed.engine.neural.phrases import embed_phrases, words_of
+from spanseed.engine.neural.phrases import embed_phrases
 from spanseed.engine.neural.targets import Link
 from spanseed.engine.neural.weights import WithEncoder
 from spanseed.engine.records import EntityType
+from spanseed.engine.words import words_of
 
 
 class Reading(NamedTuple):

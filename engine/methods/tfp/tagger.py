@@ -1,21 +1,20 @@
 """An adapted TFP model: predicting, saving and loading."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-import torch
 from pydantic import BaseModel, PositiveFloat
 from torch import Tensor
 
-from spanseed.engine import checkpoint, transitions
-from spanseed.engine.decoding import Chain, Scores, state_scores
+from spanseed.engine import checkpoint
+from spanseed.engine.decoding import Scores
+from spanseed.engine.linking import LinkedDecoder
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
+from spanseed.engine.neural.heads import word_scores
 from spanseed.engine.neural.passages import Passage
 from spanseed.engine.protocols import OnProgress, Words
 from spanseed.engine.records import EntityType, Prediction
@@ -35,11 +34,17 @@ class TfpTagger:
     mention_cost: float
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
-        return [self.decode(scores) for scores in self.score_words(sentences)]
+        return self.decode(self.score_words(sentences))
 
-    def decode(self, scores: Scores) -> Prediction:
-        links = self.network.settings.link_weight * scores[:, -1:]
-        return self._chain.decode(state_scores(scores[:, :-1], links))
+    def decode(self, sentences: Sequence[Scores]) -> list[Prediction]:
+        decoder = LinkedDecoder(
+            types=self.types,
+            join_odds=self.join_odds,
+            link_weight=self.network.settings.link_weight,
+            mention_cost=self.mention_cost,
+            switch_cost=self.network.settings.switch_cost,
+        )
+        return decoder.decode([decoder.emissions(scores) for scores in sentences])
 
     def score_words(self, sentences: Sequence[Words]) -> list[Scores]:
         """[words, 2 + N] each: the types' log-probabilities, then the link's log-odds."""
@@ -57,20 +62,7 @@ class TfpTagger:
 
     def _score(self, batch: list[Passage]) -> Tensor:
         scores = self.network(batch)
-        joined = scores.links[..., :1] - scores.links[..., 1:].logsumexp(dim=2, keepdim=True)
-        return torch.cat([scores.types.log_softmax(dim=2), joined], dim=2)
-
-    @cached_property
-    def _chain(self) -> Chain:
-        settings = self.network.settings
-        table = transitions.costed(
-            len(self.types),
-            mention=self.mention_cost,
-            switch=settings.switch_cost,
-            # With these, a run of one type is cut where the link's odds outweigh the prior odds.
-            touch=settings.link_weight * math.log(self.join_odds) - self.mention_cost,
-        )
-        return Chain([entity_type.name for entity_type in self.types], table)
+        return word_scores(scores.types, scores.links)
 
 
 def load(folder: Path, device: str, on_progress: OnProgress) -> TfpTagger:

@@ -17,9 +17,9 @@ from spanseed.engine.neural.anchors import (
     word_sized,
 )
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.phrases import words_of
 from spanseed.engine.protocols import Task, Words
 from spanseed.engine.records import EntityType
+from spanseed.engine.words import words_of
 
 _SYNONYMS = 3
 _SUPPORT_SAMPLE = 3

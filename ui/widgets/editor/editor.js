@@ -1,70 +1,85 @@
 // The span editor: turns keys and the pointer into a session's actions.
 
-import { Deck } from "./deck.js";
+import { Desk } from "./desk.js";
 import { lineTo } from "./line.js";
-import { Session } from "./session.js";
+import { Pointer } from "./pointer.js";
 import { View } from "./view.js";
 
-const TICK_MS = 1000;
-const TICKS_BETWEEN_REFRESHES = 5;
+const NEWS_MS = 300;
 const editors = new WeakMap();
 
 /** Streamlit calls this again on every change of `data`, with the same element. */
-export function mount(parent, data) {
+export function mount(parent, data, trigger) {
   const root = parent.querySelector(".editor");
   if (!editors.has(root)) editors.set(root, new Editor(root, lineTo(data)));
-  editors.get(root).configure(data);
+  editors.get(root).configure(data, trigger);
 }
 
 class Editor {
-  #drag = null;
   #byKeyboard = false;
+  #news = {};
 
   constructor(root, line) {
     Object.assign(this, { root, line, view: new View(root) });
-    const stop = new AbortController();
+    const [stop, pointer] = [new AbortController(), new Pointer(root)];
     const on = (target, name, handler, capture = false) => {
-      const listener = (event) => root.isConnected && handler(event) !== false && this.#draw();
+      const listener = (event) =>
+        root.isConnected && !this.desk.busy && handler(event) !== false && this.#draw();
       target.addEventListener(name, listener, { signal: stop.signal, capture });
     };
     on(line, "change", () => {});
     on(window, "keydown", (event) => this.#onKey(event), true);
     on(window, "pointerdown", () => (this.#byKeyboard = false), true);
     on(root, "click", (event) => this.#onClick(event));
-    on(root, "pointerdown", (event) => this.#onPress(event));
-    on(window, "pointermove", (event) => this.#onMove(event));
-    on(window, "pointerup", () => this.#onRelease());
+    on(root, "pointerdown", (event) => pointer.press(event, this.session));
+    on(window, "pointermove", (event) => pointer.move(event, this.session));
+    on(window, "pointerup", () => pointer.release(this.session));
+    on(window, "pointercancel", () => pointer.cancel());
     on(window, "focus", () => this.session.deck.refresh()); // another tab may have been at work
-    on(window, "pointercancel", () => (this.#drag = null));
-
-    let ticks = 0;
-    const timer = setInterval(() => {
-      const { deck } = this.session;
-      const due = deck.queue.suggestions && ++ticks % TICKS_BETWEEN_REFRESHES === 0;
-      if (!root.isConnected) {
-        clearInterval(timer);
-        stop.abort();
-        editors.delete(root);
-      } else if (!document.hidden && (due || !deck.card || line.problem)) deck.refresh();
-    }, TICK_MS);
+    this.#listen().then(() => {
+      stop.abort();
+      editors.delete(root);
+    });
   }
 
-  configure(options) {
-    const sameQueue = JSON.stringify(options.queue) === JSON.stringify(this.options?.queue);
-    const first = !this.options;
-    this.options = options;
-    if (!sameQueue) {
-      const deck = new Deck(this.line, options.queue, () => this.#draw());
-      this.session = new Session(deck, this.line);
-      deck.refresh();
+  get session() {
+    return this.desk.session;
+  }
+
+  configure(options, trigger) {
+    const before = this.options;
+    Object.assign(this, { options, trigger });
+    if (JSON.stringify(options.queue) !== JSON.stringify(before?.queue)) {
+      this.desk = new Desk(this.line, options.queue, {
+        onChange: () => this.#draw(),
+        onProblem: (text) => this.view.warn(text),
+        onFind: (term) => this.trigger("find", term),
+      });
       // After a click on a filter, Enter would press it again. A keyboard user stays where she is.
-      if (first || !this.#byKeyboard) this.#focus();
+      if (!before || !this.#byKeyboard) this.#focus();
+    } else if (options.bulkStamp !== before.bulkStamp) {
+      this.desk.reload();
+      this.#focus();
     }
+    this.line.post("counts").catch(() => {});
     this.#draw();
   }
 
+  /** For as long as the editor is on the page. Asking also keeps the live worker awake. */
+  async #listen() {
+    do {
+      await new Promise((resolve) => setTimeout(resolve, NEWS_MS));
+      if (document.hidden || !this.root.isConnected) continue;
+      const before = this.#news;
+      this.#news = await this.line.ask("news").catch(() => before);
+      if (this.#news.stamp !== before.stamp || this.line.problem) this.session.deck.refresh();
+      if (JSON.stringify(this.#news) !== JSON.stringify(before)) this.#draw();
+    } while (this.root.isConnected);
+  }
+
   #draw() {
-    this.view.draw(this.session, this.options);
+    this.session.typeIds = this.options.types.map(({ id }) => id);
+    this.view.draw(this.desk, this.options, this.#news);
   }
 
   #focus() {
@@ -75,8 +90,9 @@ class Editor {
     this.#byKeyboard = true;
     const target = event.composedPath()[0];
     const inside = this.root.contains(target);
-    const control = target.closest?.("input, textarea, button, a, summary, [role=slider], [role=dialog]");
+    const control = target.closest?.("input, textarea, button, a, summary, [role=slider]");
     if (control && (!inside || event.key === "Enter")) return false;
+    if (document.querySelector("[role=dialog]")) return false;
     const action = this.#actionFor(event);
     if (!action) return false;
     event.preventDefault();
@@ -103,6 +119,7 @@ class Editor {
     const type = this.options.types.find(({ hotkey }) => hotkey === key);
     if (type) return () => this.#do("label", type.id);
     if (key === "escape") return () => (session.selection = null);
+    if (event.key === "/") return () => this.desk.find();
     const name = KEYS[key];
     return name && (() => this.#do(name));
   }
@@ -121,45 +138,14 @@ class Editor {
     if (!button) return false;
     this.#focus();
     // The second half of a double click would decide a sentence that nobody has read.
-    if (event.detail > 1 && button.matches(".accept, .skip")) return false;
+    if (event.detail > 1 && button.matches(".accept, .skip, [data-tool]")) return false;
     if (button.matches(".remove")) {
       this.session.selectAt(Number(button.closest("mark").dataset.start));
       this.#do("remove");
       this.session.selection = null;
     } else if (button.matches(".type")) this.#do("label", Number(button.dataset.type));
+    else if (button.dataset.tool) this.desk[button.dataset.tool]();
     else this.#do(button.dataset.action);
-  }
-
-  #onPress(event) {
-    const { session } = this;
-    const { target } = event;
-    if (event.button !== 0 || !target.closest(".sheet") || target.closest("button")) return false;
-    const word = wordOf(target) ?? wordOf(target.closest("mark")?.firstChild);
-    if (word == null) session.selection = null;
-    else if (event.shiftKey && session.selection) session.select(session.selection.anchor, word);
-    else {
-      session.selectAt(word);
-      const { edge } = target.dataset;
-      this.#drag = { from: word, to: word, edge, span: session.selectedSpan, card: session.card };
-    }
-  }
-
-  // Only the selection follows the pointer: redrawing the spans would shift the words under it.
-  #onMove(event) {
-    const drag = this.#drag;
-    if (drag?.card !== this.session.card || !drag) return false;
-    const word = wordOf(this.root.getRootNode().elementFromPoint(event.clientX, event.clientY));
-    if (word == null || word === drag.to) return false;
-    drag.to = word;
-    const fixed = { start: drag.span?.end - 1, end: drag.span?.start }[drag.edge] ?? drag.from;
-    this.session.select(fixed, word);
-  }
-
-  #onRelease() {
-    const drag = this.#drag;
-    this.#drag = null;
-    if (!drag?.edge || drag.card !== this.session.card) return false;
-    this.session.moveEdge(drag.span, drag.edge, drag.to);
   }
 }
 
@@ -172,8 +158,3 @@ const KEYS = {
   delete: "remove",
   backspace: "remove",
 };
-
-function wordOf(node) {
-  const word = node?.closest(".word");
-  return word ? Number(word.dataset.word) : null;
-}

@@ -56,15 +56,42 @@ class Line extends EventTarget {
     return this.#sending;
   }
 
-  async cards(request) {
-    return (await this.#post("cards", request)).cards;
+  /** A failure is kept in `problem` until the next success. */
+  async post(path, fields, keepalive = false) {
+    try {
+      const answer = await this.ask(path, fields, keepalive);
+      this.problem = null;
+      return answer;
+    } catch (error) {
+      this.problem = error.message;
+      throw error;
+    } finally {
+      this.dispatchEvent(new Event("change"));
+    }
+  }
+
+  /** A failure is only the caller's concern. */
+  async ask(path, fields, keepalive = false) {
+    const response = await fetch(`/editor/${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ ...this.address, ...fields }),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+      keepalive,
+    }).catch(() => {
+      throw new Error("The app is not answering.");
+    });
+    if (!response.ok) throw new Error(await response.text());
+    const answer = await response.json();
+    this.counts = answer.counts ?? this.counts;
+    return answer;
   }
 
   async #drain() {
     while (this.outbox.length) {
       const decisions = this.outbox.slice(0, BATCH_SIZE);
       try {
-        this.refused += (await this.#post("decisions", { decisions })).refused;
+        this.refused += (await this.post("decisions", { decisions })).refused;
         this.outbox.splice(0, decisions.length);
         for (const { id } of decisions) stored(() => localStorage.removeItem(this.prefix + id));
         this.dispatchEvent(new Event("change"));
@@ -80,31 +107,7 @@ class Line extends EventTarget {
     let bytes = 0;
     const fits = (decision) => (bytes += JSON.stringify(decision).length + 1) < PARTING_BYTES;
     const decisions = this.outbox.filter(fits);
-    if (decisions.length) this.#post("decisions", { decisions }, true).catch(() => {});
-  }
-
-  async #post(path, fields, keepalive = false) {
-    try {
-      const response = await fetch(`/editor/${path}`, {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify({ ...this.address, ...fields }),
-        signal: AbortSignal.timeout(PATIENCE_MS),
-        keepalive,
-      }).catch(() => {
-        throw new Error("The app is not answering.");
-      });
-      if (!response.ok) throw new Error(await response.text());
-      const answer = await response.json();
-      this.counts = answer.counts;
-      this.problem = null;
-      return answer;
-    } catch (error) {
-      this.problem = error.message;
-      throw error;
-    } finally {
-      this.dispatchEvent(new Event("change"));
-    }
+    if (decisions.length) this.post("decisions", { decisions }, true).catch(() => {});
   }
 }
 

@@ -5,7 +5,8 @@
 
 export class Session {
   selection = null; // { anchor, head }: word numbers, both inclusive
-  #history = [];
+  typeIds = [];
+  #history = []; // each step lists the cards that it changed, as they were before
 
   constructor(deck, line) {
     Object.assign(this, { deck, line });
@@ -86,11 +87,22 @@ export class Session {
   }
 
   accept() {
-    const { spans, confidence } = this.card;
-    const own = spans.map(({ start, end, type }) => ({ start, end, type }));
-    const origin = confidence == null ? "drawn" : "accepted";
-    this.#change({ spans: own, status: "confirmed", rejections: [] }, origin);
+    this.#remember([this.card]);
+    this.#confirm(this.card);
     this.forward();
+  }
+
+  /** What "Accept all" would confirm. A check sentence has no suggestions to agree with. */
+  get open() {
+    return this.deck.visible.filter(
+      ({ status, reserved }) => !reserved && (status === "unseen" || status === "draft"),
+    );
+  }
+
+  acceptAll() {
+    const cards = this.open;
+    if (cards.length) this.#remember(cards);
+    for (const card of cards) this.#confirm(card);
   }
 
   skip() {
@@ -109,38 +121,58 @@ export class Session {
     this.deck.back();
   }
 
-  undo() {
-    if (!this.canUndo) return;
-    const { card, before } = this.#history.pop();
+  goTo(card) {
     this.selection = null;
     this.deck.goTo(card);
-    this.#save(before, "drawn");
+  }
+
+  undo() {
+    if (!this.canUndo) return;
+    const step = this.#history.pop();
+    this.goTo(step[0].card);
+    for (const { card, before } of step) this.#save(card, before, "drawn");
+  }
+
+  /** For when the cards were changed from outside, and undoing would take that back too. */
+  forget() {
+    this.selection = null;
+    this.#history = [];
+  }
+
+  #confirm(card) {
+    const spans = card.spans.map(({ start, end, type }) => ({ start, end, type }));
+    const alone = this.deck.queue.unchecked_for;
+    const unchecked = alone ? card.unchecked.filter((id) => id !== alone) : [];
+    const origin = card.confidence == null ? "drawn" : "accepted";
+    this.#save(card, { spans, unchecked, status: "confirmed" }, origin);
   }
 
   #edit(spans) {
-    const dropped = this.card.spans.filter((span) => span.score != null && !spans.includes(span));
-    const rejections = [...this.card.rejections, ...dropped.map((span) => this.#offsets(span))];
+    const { card } = this;
+    const dropped = card.spans.filter((span) => span.score != null && !spans.includes(span));
+    const rejections = [...card.rejections, ...dropped.map((span) => offsets(card, span))];
     this.#change({ spans, rejections });
   }
 
-  #change(changes, origin = "drawn") {
-    const { spans, status, rejections } = this.card;
-    this.#history.push({ card: this.card, before: { spans, status, rejections } });
-    this.#save(changes, origin);
+  #change(changes) {
+    this.#remember([this.card]);
+    this.#save(this.card, changes, "drawn");
   }
 
-  #save(changes, origin) {
-    const card = Object.assign(this.card, changes, { author: null });
+  #remember(cards) {
+    const before = ({ spans, status, rejections, unchecked }) => ({ spans, status, rejections, unchecked });
+    this.#history.push(cards.map((card) => ({ card, before: before(card) })));
+  }
+
+  #save(card, changes, origin) {
+    Object.assign(card, changes, { author: null });
     if (card.status === "unseen") card.status = "draft";
-    const { id, status, rejections, follows } = card;
+    const { id: sentence, status, rejections, follows } = card;
     const labels = card.spans
       .filter((span) => span.score == null)
-      .map((span) => [...this.#offsets(span), span.type]);
-    card.follows = this.line.decide({ sentence: id, labels, rejections, status, origin, follows });
-  }
-
-  #offsets({ start, end }) {
-    return [this.card.offsets[start][0], this.card.offsets[end - 1][1]];
+      .map((span) => [...offsets(card, span), span.type]);
+    const checked = this.typeIds.filter((id) => !card.unchecked.includes(id));
+    card.follows = this.line.decide({ sentence, labels, rejections, status, origin, follows, checked });
   }
 
   #outsideSelection() {
@@ -151,6 +183,10 @@ export class Session {
   #within(word) {
     return clamp(word, 0, this.card.words.length - 1);
   }
+}
+
+function offsets(card, { start, end }) {
+  return [card.offsets[start][0], card.offsets[end - 1][1]];
 }
 
 function clamp(value, low, high) {

@@ -1,9 +1,12 @@
 // Drawing the editor. The person's text only ever goes in as text nodes.
 
+import { drawPassage, element, percent, textOf } from "./passage.js";
+
 const STATUS_NAMES = { draft: "Not confirmed yet", skipped: "Skipped", confirmed: "✓ Confirmed" };
 
 export class View {
   #drawn = {};
+  #passages = new Map(); // for each card on show: its node, and the spans drawn in it
   #warning = null;
 
   constructor(root) {
@@ -23,12 +26,17 @@ export class View {
     return this.#warning != null;
   }
 
-  draw(session, options) {
+  draw(desk, options, news) {
+    const { session } = desk;
     const { card, deck, line } = session;
-    if (options !== this.#drawn.options) this.#drawTypes(options.types);
-    if (card !== this.#drawn.card || card?.spans !== this.#drawn.spans) {
-      this.#drawCard(card, options.types);
+    this.root.classList.toggle("whole", desk.whole);
+    if (JSON.stringify(options.types) !== JSON.stringify(this.#drawn.options?.types)) {
+      this.#drawTypes(options.types);
+      this.#passages.clear();
     }
+    this.#drawPassages(deck, options.types);
+    this.#drawContext(deck.visible);
+    if (desk.whole && card !== this.#drawn.card) this.part("sentence").scrollIntoView({ block: "nearest" });
     const { selection } = session;
     const { card: lastCard, spans, selection: lastSelection } = this.#drawn;
     if (card !== lastCard || card?.spans !== spans || selection !== lastSelection) this.#warning = null;
@@ -36,8 +44,10 @@ export class View {
     this.#drawSelection(session);
     this.#drawCounts(line.counts, options);
     this.#drawSaving(line);
+    this.#drawTools(desk);
+    setText(this.part("news"), news.problem ? `No live suggestions. ${news.problem}` : (news.activity ?? ""));
     this.part("empty").textContent = card ? "" : deck.loaded ? options.whenEmpty : "Loading…";
-    this.part("about").replaceChildren(...(card ? about(card, options.author) : []));
+    this.part("about").replaceChildren(...(card ? about(card, options) : []));
     this.part("accept").firstChild.textContent = card?.spans.length === 0 ? "Nothing here" : "Accept";
     for (const name of ["accept", "skip"]) this.part(name).disabled = !card;
     this.part("undo").disabled = !session.canUndo;
@@ -56,45 +66,50 @@ export class View {
     this.part("types").replaceChildren(...buttons);
   }
 
-  #drawCard(card, types) {
-    const sentence = this.part("sentence");
-    sentence.replaceChildren();
-    sentence.dataset.id = card?.id ?? "";
-    for (const side of ["before", "after"]) {
-      const context = card?.[side];
+  #drawPassages({ visible, card: current }, types) {
+    const before = this.#passages;
+    this.#passages = new Map();
+    for (const card of visible) {
+      const { node, spans } = before.get(card) ?? { node: element("p", "passage") };
+      if (spans !== card.spans) drawPassage(node, card, types);
+      node.dir = "auto";
+      node.dataset.status = card.reserved && card.status !== "confirmed" ? "check" : card.status;
+      node.classList.toggle("sentence", card === current);
+      this.#passages.set(card, { node, spans: card.spans });
+    }
+    if (visible.some((card) => !before.has(card)) || visible.length !== before.size || !visible.length) {
+      this.part("text").replaceChildren(...[...this.#passages.values()].map(({ node }) => node));
+    }
+  }
+
+  #drawContext(cards) {
+    for (const [side, context] of [["before", cards[0]?.before], ["after", cards.at(-1)?.after]]) {
       this.part(side).textContent = context?.text ?? "";
       this.part(side).classList.toggle("elsewhere", Boolean(context && !context.sameDocument));
     }
-    let parent = sentence;
-    card?.words.forEach((text, number) => {
-      if (number) parent.append(gapBefore(card, number));
-      const word = element("span", "word", text);
-      word.dataset.word = number;
-      const span = card.spans.find((s) => s.start <= number && number < s.end);
-      if (span?.start === number) {
-        parent = sentence.appendChild(element("mark", span.score == null ? "own" : "suggested"));
-        parent.dataset.start = number;
-        word.append(handle("start"));
-      }
-      parent.append(word);
-      if (span?.end === number + 1) {
-        const type = types.find(({ id }) => id === span.type);
-        parent.style.setProperty("--colour", type?.colour ?? "gray");
-        word.append(handle("end"));
-        parent.append(caption(type?.name ?? "?", span.score));
-        parent = sentence;
-      }
-    });
+  }
+
+  #drawTools({ whole, session: { card, deck, range, selectedSpan, open } }) {
+    const tool = (name) => this.root.querySelector(`[data-tool=${name}]`);
+    tool("find").disabled = !selectedSpan;
+    tool("split").disabled = !range?.start;
+    tool("joinPrevious").disabled = !card?.before?.sameDocument;
+    tool("joinNext").disabled = !card?.after?.sameDocument;
+    tool("toggleDocument").disabled = !card;
+    setText(tool("toggleDocument"), whole ? "One sentence at a time" : "Whole document");
+    tool("earlierPart").hidden = !(whole && deck.shown[0].before?.sameDocument);
+    tool("laterPart").hidden = !(whole && deck.shown.at(-1).after?.sameDocument);
+    this.part("all").hidden = !(whole && open.length);
+    setText(this.part("all"), `Accept all ${open.length}`);
   }
 
   #drawSelection({ card, range, selectedSpan }) {
-    for (const word of this.root.querySelectorAll(".word")) {
-      const number = Number(word.dataset.word);
-      const inside = range && !selectedSpan && range.start <= number && number < range.end;
-      word.classList.toggle("selected", Boolean(inside));
-    }
-    for (const mark of this.root.querySelectorAll("mark")) {
-      mark.classList.toggle("selected", Number(mark.dataset.start) === selectedSpan?.start);
+    for (const node of this.root.querySelectorAll(".selected")) node.classList.remove("selected");
+    if (selectedSpan) {
+      this.part(`sentence mark[data-start="${selectedSpan.start}"]`).classList.add("selected");
+    } else if (range) {
+      const words = [...this.root.querySelectorAll(".sentence .word")];
+      for (const word of words.slice(range.start, range.end)) word.classList.add("selected");
     }
     this.root.classList.toggle("choosing", Boolean(range && !selectedSpan));
     const words = range && `“${textOf(card, range)}”`;
@@ -132,51 +147,19 @@ export class View {
   }
 }
 
-function gapBefore({ offsets }, number) {
-  return offsets[number - 1][1] < offsets[number][0] ? " " : "";
-}
-
-function textOf(card, { start, end }) {
-  const words = card.words.slice(start, end);
-  return words.map((word, n) => (n ? gapBefore(card, start + n) : "") + word).join("");
-}
-
-function about(card, me) {
+function about(card, { author, types }) {
   const notes = [element("span", "", `Sentence ${card.id}`)];
-  if (STATUS_NAMES[card.status]) notes.push(element("span", card.status, STATUS_NAMES[card.status]));
-  if (card.author && card.author !== me) notes.push(element("span", "", `Labels: ${card.author}`));
-  if (card.confidence != null && card.status !== "confirmed") {
-    notes.push(element("span", "", `Model is ${percent(card.confidence)} sure`));
-  }
+  const note = (text, style = "") => notes.push(element("span", style, text));
+  if (STATUS_NAMES[card.status]) note(STATUS_NAMES[card.status], card.status);
+  const unchecked = types.filter(({ id }) => card.unchecked.includes(id));
+  if (unchecked.length) note(`Not yet checked for ${unchecked.map(({ name }) => name).join(", ")}`);
+  if (card.reserved) note("Check sentence: no model suggests here, or learns from it");
+  if (card.author && card.author !== author) note(`Labels: ${card.author}`);
+  if (card.confidence && card.status !== "confirmed") note(`Model is ${percent(card.confidence)} sure`);
   return notes;
-}
-
-function caption(name, score) {
-  const remove = element("button", "remove", "×");
-  remove.tabIndex = -1; // Delete does the same
-  remove.ariaLabel = remove.title = "Remove this label";
-  const confidence = score == null ? [] : [element("span", "score", percent(score))];
-  return element("span", "caption", element("bdi", "", name), ...confidence, remove);
-}
-
-function handle(edge) {
-  const grip = element("span", `handle ${edge}`);
-  grip.dataset.edge = edge;
-  return grip;
-}
-
-function percent(share) {
-  return `${Math.floor(100 * share)}%`;
 }
 
 /** Writing the same text again would make a screen reader say it again. */
 function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
-}
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
 }

@@ -1,0 +1,101 @@
+"""Fitting the quick model."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from spanseed.engine.linking import join_odds
+from spanseed.engine.memory import Memory
+from spanseed.engine.methods.quick.probe import Probe, stacked
+from spanseed.engine.methods.quick.reading import Reader
+from spanseed.engine.methods.quick.settings import Settings
+from spanseed.engine.methods.quick.tagger import QuickTagger
+from spanseed.engine.neural.features import SHAPE_COUNT
+from spanseed.engine.neural.heads import description_prior, fit_heads
+from spanseed.engine.neural.losses import IGNORED
+from spanseed.engine.neural.targets import Targets, word_targets
+from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task, Words
+from spanseed.engine.records import EntityType, Example
+from spanseed.engine.sampling import covering_sample
+from spanseed.engine.words import words_of
+
+_CHUNK_SENTENCES = 64
+# All descriptions sound alike. What is particular to one shows against others, even if it is alone.
+_COMMON_TYPES = (
+    EntityType("thing", "An object or idea of any kind."),
+    EntityType("word", "An ordinary part of a sentence."),
+)
+
+
+def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> QuickTagger:
+    settings, rng = Settings.with_values(options.settings), Random(options.seed)
+    reader = Reader.load(options, {}, on_progress)
+    examples = covering_sample(task.examples, settings.max_fit_words, rng)
+    unmarked = [Example(tuple(words)) for words in task.unlabelled]
+    background = [e.words for e in covering_sample(unmarked, settings.background_words, rng)]
+    sentences = [example.words for example in examples] + background
+    for start in range(0, len(sentences), _CHUNK_SENTENCES):
+        done = start + len(reader.read(sentences[start : start + _CHUNK_SENTENCES]))
+        on_progress(Progress("Reading your labels", done, len(sentences)))
+    memory = Memory.of(task.examples, task.terms)
+    tagger = fit(reader, task.types, examples, memory, background, settings)
+    reader.store = None  # tagging a corpus must not fill the memory
+    return tagger
+
+
+@torch.no_grad()
+def fit(
+    reader: Reader,
+    types: Sequence[EntityType],
+    examples: Sequence[Example],
+    memory: Memory,
+    background: Sequence[Words],
+    settings: Settings,
+) -> QuickTagger:
+    """With no example of any type, the model has only its memory and the descriptions."""
+    probe = Probe(reader.encoder, len(types), settings)
+    labelled = reader.read([example.words for example in examples])
+    if sample := [*labelled[:: 1 + len(labelled) // 100], *reader.read(background)]:
+        probe.standardise.fit(stacked(sample)[:, :-SHAPE_COUNT])
+    spread = probe.standardise.spread
+    described = _embed_descriptions(reader, [*types, *_COMMON_TYPES])
+    apart = (described - described.mean(dim=0)) / spread
+    probe.descriptions = functional.normalize(apart[: len(types)], dim=1)
+
+    if any(example.mentions for example in examples):
+        features, context = probe.features(labelled)
+        columns = zip(*(word_targets(example, types) for example in examples), strict=True)
+        targets = Targets(*map(torch.cat, columns))
+        targets.links[context.opens] = IGNORED
+        probe.type_matrix, probe.type_bias, probe.link_matrix, probe.link_bias = fit_heads(
+            features,
+            targets,
+            balance=settings.balance_for(len(examples)),
+            slack=settings.slack,
+            context=context,
+            iterations=settings.iterations,
+        )
+        probe.type_matrix[: 1 + len(types)] += description_prior(
+            described[: len(types)],
+            spread,
+            types,
+            examples,
+            weight=settings.prior_weight,
+            enough=settings.enough_examples,
+        )
+    return QuickTagger(probe, reader, tuple(types), memory, join_odds(examples))
+
+
+def _embed_descriptions(reader: Reader, types: Sequence[EntityType]) -> Tensor:
+    """[types, width]: the mean state of each description's words, with the name counting more."""
+    names = [words_of(entity_type.name) for entity_type in types]
+    readings = reader.read([words_of(f"{t.name}: {t.description}") for t in types])
+    means = [
+        (2 * states.mean(axis=0, dtype=np.float32) + states[: len(name)].mean(axis=0)) / 3
+        for name, states in zip(names, readings, strict=True)
+    ]
+    return torch.from_numpy(np.stack(means))[:, :-SHAPE_COUNT]

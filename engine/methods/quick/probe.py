@@ -1,0 +1,75 @@
+"""The linear part of the model: cached states in, scores out. It always runs on the CPU."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from spanseed.engine.decoding import Scores
+from spanseed.engine.methods.quick.reading import States
+from spanseed.engine.methods.quick.settings import Settings
+from spanseed.engine.neural.encoder import Encoder
+from spanseed.engine.neural.features import (
+    SHAPE_COUNT,
+    Context,
+    Standardiser,
+    classify,
+    pair_features,
+)
+from spanseed.engine.neural.heads import word_scores
+from spanseed.engine.neural.targets import Link
+from spanseed.engine.neural.weights import WithEncoder
+
+# Until there is something to fit, every word is "other" by this much.
+_UNFITTED_BIAS = 10.0
+_LIKEST_WORDS = 3
+
+
+class Probe(WithEncoder):
+    type_matrix: Tensor
+    type_bias: Tensor
+    link_matrix: Tensor
+    link_bias: Tensor
+    descriptions: Tensor  # [N, width]: what sets each type's description apart
+
+    def __init__(self, encoder: Encoder, type_count: int, settings: Settings) -> None:
+        super().__init__(encoder)
+        self.settings = settings
+        width = encoder.width + SHAPE_COUNT
+        self.standardise = Standardiser(encoder.width)
+        self.register_buffer("type_matrix", torch.zeros(3 * (1 + type_count), width))
+        self.register_buffer("type_bias", torch.tensor([_UNFITTED_BIAS, *[0.0] * type_count]))
+        self.register_buffer("link_matrix", torch.zeros(len(Link), 2 * width + 1))
+        self.register_buffer("link_bias", torch.zeros(len(Link)))
+        self.register_buffer("descriptions", torch.zeros(type_count, encoder.width))
+
+    def features(self, sentences: Sequence[States]) -> tuple[Tensor, Context]:
+        """[words, d], with the words of all sentences in a row."""
+        states, shapes = stacked(sentences).split([self.encoder.width, SHAPE_COUNT], dim=1)
+        features = torch.cat([self.standardise(states), self.settings.shape_weight * shapes], 1)
+        opens = np.concatenate([np.arange(len(sentence)) == 0 for sentence in sentences])
+        return features, Context(torch.from_numpy(opens), self.settings.context_weight)
+
+    def score_words(self, sentences: Sequence[States]) -> list[Scores]:
+        features, context = self.features(sentences)
+        types = classify(features, self.type_matrix, self.type_bias, context)
+        links = functional.linear(pair_features(features), self.link_matrix, self.link_bias)
+        return _by_sentence(word_scores(types, links), sentences)
+
+    def likeness(self, sentences: Sequence[States]) -> list[Scores]:
+        """[N] each: how like each type's description the sentence's likest few words are."""
+        words = self.features(sentences)[0][:, :-SHAPE_COUNT] @ self.descriptions.T
+        return [
+            np.sort(rows, axis=0)[-_LIKEST_WORDS:].sum(axis=0) / _LIKEST_WORDS
+            for rows in _by_sentence(words, sentences)
+        ]
+
+
+def stacked(sentences: Sequence[States]) -> Tensor:
+    return torch.from_numpy(np.concatenate(sentences)).float()
+
+
+def _by_sentence(rows: Tensor, sentences: Sequence[States]) -> list[Scores]:
+    return np.split(rows.double().numpy(), np.cumsum([len(states) for states in sentences[:-1]]))

@@ -1,0 +1,36 @@
+"""One set of defaults for all corpora, chosen on development data."""
+
+import numpy as np
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from spanseed.engine.settings import MethodSettings, Share
+
+
+class Settings(MethodSettings):
+    # Features
+    shape_weight: float = 0.3
+    context_weight: float = 0.4  # of the words on either side
+    background_words: NonNegativeInt = 2000  # unlabelled ones, which help to standardise
+
+    # Fitting
+    slack: PositiveFloat = 10.0
+    iterations: PositiveInt = 30
+    max_fit_words: PositiveInt = 15_000
+    prior_weight: float = 8.0  # of a type's description, if it had no example
+    enough_examples: PositiveInt = 5  # with these, that weight has fallen to nothing
+
+    # Every type weighs as much as "other" at first, and less as more sentences are labelled.
+    few_sentences: NonNegativeInt = 30
+    many_sentences: PositiveInt = 120
+    late_balance: Share = 0.6
+
+    # Decoding
+    link_weight: float = 0.5
+    mention_cost: float = 0.8
+    switch_cost: float = 1.5
+    memory_weight: NonNegativeFloat = 2.0
+    hint_weight: NonNegativeFloat = 2.0
+
+    def balance_for(self, sentences: int) -> float:
+        amounts = [self.few_sentences, self.many_sentences]
+        return float(np.interp(sentences, amounts, [1.0, self.late_balance]))

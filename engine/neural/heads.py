@@ -1,0 +1,74 @@
+"""Two linear classifiers over words' features: one for the type, and one for the link.
+
+They are all of the quick method, and they are where TFP's prototypes start.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from spanseed.engine.neural.features import SHAPE_COUNT, Context, fit_logistic, pair_features
+from spanseed.engine.neural.losses import IGNORED
+from spanseed.engine.neural.targets import Targets, balancing
+from spanseed.engine.records import EntityType, Example
+
+
+class Heads(NamedTuple):
+    type_matrix: Tensor
+    type_bias: Tensor
+    link_matrix: Tensor
+    link_bias: Tensor
+
+
+def fit_heads(
+    features: Tensor,
+    targets: Targets,
+    *,
+    balance: float,
+    slack: float,
+    context: Context | None = None,
+    iterations: int = 100,
+) -> Heads:
+    """`features` and `targets` have the words of all sentences in a row."""
+    kinds, links, handicaps = targets
+    type_weights, link_weights = balancing(kinds, links, handicaps.shape[1] - 1, balance)
+    taught = (links != IGNORED).nonzero()[:, 0]
+    pairs = pair_features(torch.stack([features[taught - 1], features[taught]], dim=1))[:, 1]
+    return Heads(
+        *fit_logistic(
+            features,
+            kinds,
+            type_weights,
+            slack=slack,
+            handicaps=handicaps,
+            context=context,
+            iterations=iterations,
+        ),
+        *fit_logistic(pairs, links[taught], link_weights, slack=slack, iterations=iterations),
+    )
+
+
+def description_prior(
+    described: Tensor,
+    spread: Tensor,
+    types: Sequence[EntityType],
+    examples: Sequence[Example],
+    *,
+    weight: float,
+    enough: int,
+) -> Tensor:
+    """[1 + N, d]: a lean towards what sets each description apart, which fades as examples come."""
+    counts = Counter(mention.label for example in examples for mention in example.mentions)
+    lack = torch.tensor([1 - counts[t.name] / enough for t in types]).clamp(min=0)
+    directions = functional.normalize((described - described.mean(dim=0)) / spread, dim=1)
+    return functional.pad(weight * lack.to(spread)[:, None] * directions, (0, SHAPE_COUNT, 1, 0))
+
+
+def word_scores(types: Tensor, links: Tensor) -> Tensor:
+    """[..., 2 + N]: the types' log-probabilities, then the log-odds of joining the word before."""
+    joined = links[..., :1] - links[..., 1:].logsumexp(dim=-1, keepdim=True)
+    return torch.cat([types.log_softmax(dim=-1), joined], dim=-1)

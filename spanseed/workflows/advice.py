@@ -1,0 +1,37 @@
+"""Plain advice from the check set's figures."""
+
+from collections.abc import Iterator, Mapping
+
+from spanseed.engine.quality import Comparison, Interval
+from spanseed.workflows.labelling import EXAMPLES_WANTED
+
+# A type this far below the overall F1 is worth attention, and a gain this small is not.
+_LAGGING, _SMALL_GAIN = 0.1, 0.03
+
+
+def about_types(comparison: Comparison, examples: Mapping[str, int]) -> Iterator[str]:
+    """`examples` has each type's number of training examples, by name."""
+    overall = comparison.figures()
+    for name, count in examples.items():
+        own = comparison.figures(name)
+        if count < EXAMPLES_WANTED:
+            yield f"{name} needs examples: it has {count}, and {EXAMPLES_WANTED} are a start."
+        elif overall and own and own.f1.value < overall.f1.value - _LAGGING:
+            missed = not own.precision or own.recall.value <= own.precision.value
+            fault = "often missed" if missed else "often suggested wrongly"
+            yield f"{name} is {fault}. Label more sentences that hold it, or seem to."
+
+
+def about_labelling(gain: Interval | None) -> str | None:
+    """`gain` is what the later half of the labels added to F1."""
+    if gain is None:
+        return None
+    change = f"The later half of your labels moved F1 by {round(100 * gain.value):+d} points"
+    if gain.low > 0 and gain.value >= _SMALL_GAIN:
+        return f"More labelling still helps. {change}."
+    if gain.high < 2 * _SMALL_GAIN and gain.value < _SMALL_GAIN:
+        return f"More labelling now helps little. {change}. Adapting the model may add more."
+    return (
+        f"It is not clear yet whether more labelling helps. {change}, which could be chance. "
+        "More check sentences would tell."
+    )

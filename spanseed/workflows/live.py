@@ -1,0 +1,67 @@
+"""The server's side of live suggestions: keeping their worker awake, and hearing from it."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from spanseed.storage import cache, settings
+from spanseed.storage.project import Database, Project
+from spanseed.workflows import supervising
+
+LIVE_VARIABLE = "SPANSEED_LIVE"
+# How many of the sentences that the editor will show next are read before any others.
+UPCOMING = 30
+# Between signs of life, and so between attempts to start a worker that keeps dying.
+_WAKE_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class State:
+    """What the live worker last said."""
+
+    published: float = 0.0  # when it last had new suggestions
+    revision: int = 0  # the last one that they have learned from
+    activity: str = ""  # what keeps it from having any yet
+    problem: str = ""
+
+
+def is_on(db: Database) -> bool:
+    return settings.get(db, "live", os.environ.get(LIVE_VARIABLE, "on")) != "off"
+
+
+def switch(db: Database, *, on: bool) -> None:
+    settings.put(db, "live", "on" if on else "off")
+
+
+def keep_awake(project: Project) -> State:
+    """Call this for as long as someone is looking. It starts the worker if need be."""
+    with project.reading() as db:
+        if not is_on(db):
+            return State()
+    if seconds_unwatched(project) > _WAKE_SECONDS:
+        cache.write_note(project, "awake", time.time())
+        if seconds_unwatched(project) < _WAKE_SECONDS:  # or else the folder cannot be written
+            _start(project)
+    return State(**cache.read_note(project, "status", {}))
+
+
+def seconds_unwatched(project: Project) -> float:
+    return abs(time.time() - float(cache.read_note(project, "awake", 0)))
+
+
+def announce(project: Project, state: State) -> None:
+    cache.write_note(project, "status", asdict(state))
+
+
+def expect(project: Project, sentence_ids: Sequence[int]) -> None:
+    """Tell the worker which sentences are about to be shown."""
+    cache.write_note(project, "upcoming", sentence_ids[:UPCOMING])
+
+
+def _start(project: Project) -> None:
+    with supervising.worker_lock(project, 0, supervising.LIVE) as nobody_there:
+        if not nobody_there:
+            return
+        announce(project, State(activity="Getting suggestions ready"))
+    supervising.start_worker(project, supervising.LIVE)

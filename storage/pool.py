@@ -1,0 +1,42 @@
+"""What the live model asks about the sentences that it keeps at hand."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from spanseed.storage.sentences import StoredSentence, select
+
+
+class Standing(NamedTuple):
+    to_do: bool
+    base_run_id: int | None
+
+
+def standings(db: Database, ids: Collection[int]) -> dict[int, Standing]:
+    """For those of the sentences that are still there."""
+    rows = db.execute(
+        "SELECT id, status IN ('unseen', 'draft') AND NOT reserved, base_run_id FROM sentences "
+        "WHERE id IN (SELECT value FROM json_each(?))",
+        [json.dumps(list(ids))],
+    )
+    return {number: Standing(bool(to_do), base) for number, to_do, base in rows}
+
+
+def draw(db: Database, after: float, limit: int) -> tuple[list[StoredSentence], float]:
+    """The next sentences to do, in random order, and the lot to go on from."""
+    where = "s.lot > ? AND +s.status IN ('unseen', 'draft') AND NOT s.reserved ORDER BY s.lot"
+    found = list(select(db, f"{where} LIMIT ?", [after, limit]))
+    if found:
+        (after,) = db.execute("SELECT lot FROM sentences WHERE id = ?", [found[-1].id]).fetchone()
+    return found, after
+
+
+def stamp(db: Database) -> tuple[int, ...]:
+    """Differs after sentences are added, removed, cut anew or reserved."""
+    row = db.execute(
+        "SELECT (SELECT max(id) FROM all_sentences), (SELECT count(*) FROM sources), "
+        "(SELECT count(*) FROM all_sentences WHERE reserved = 1)"
+    )
+    return tuple(row.fetchone())

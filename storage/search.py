@@ -1,0 +1,40 @@
+"""The full-text index. What a person types is always searched for as text, never read as syntax."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from sqlite_utils import Database
+
+from spanseed.engine.words import spaced
+from spanseed.storage.sentences import StoredSentence, select
+
+MATCHING = "SELECT rowid FROM search WHERE search MATCH :search"
+
+_PART = re.compile(r'["“„]([^"“”]*)["“”]|(\S+)')
+
+
+def add(db: Database, sentence_id: int, text: str) -> None:
+    db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", [sentence_id, spaced(text)])
+
+
+def query(typed: str) -> str:
+    """For `MATCHING`: every word, or the start of one, and every "quoted phrase" as it stands."""
+    parts = (
+        f"{_phrase(word)}*" if word else _phrase(quoted) for quoted, word in _PART.findall(typed)
+    )
+    return " ".join(parts) or _phrase("")
+
+
+def open_to(db: Database, type_id: int, phrases: Iterable[str]) -> Iterator[StoredSentence]:
+    """Sentences that may hold one of the phrases, and that nobody has checked for this type."""
+    where = """s.id IN (SELECT search.rowid FROM json_each(?) j CROSS JOIN search
+                        WHERE search MATCH j.value)
+        AND NOT s.reserved AND (+s.status != 'confirmed'
+            OR EXISTS (SELECT 1 FROM unchecked WHERE sentence_id = s.id AND type_id = ?))
+        ORDER BY s.id"""
+    return select(db, where, [json.dumps([_phrase(phrase) for phrase in phrases]), type_id])
+
+
+def _phrase(text: str) -> str:
+    return '"' + re.sub('["\0]', " ", spaced(text)) + '"'

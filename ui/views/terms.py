@@ -1,0 +1,59 @@
+"""Labelling a term everywhere at once."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from spanseed.engine.formats.term_list import MAX_TERM_LENGTH
+from spanseed.storage import groups, types
+from spanseed.storage.groups import Group
+from spanseed.storage.project import Project
+from spanseed.ui.navigation import needs_types_and_texts
+from spanseed.ui.widgets.bulk_actions import last_bulk_action, places
+from spanseed.ui.widgets.term_lists import term_lists
+from spanseed.ui.widgets.text import counted, percent
+from spanseed.workflows import bulk
+
+_GROUPS, _FIND, _LISTS = _WAYS = ("Suggested terms", "Find a term", "Term lists")
+_MOST_GROUPS = 200
+
+
+def show(project: Project) -> None:
+    if needs_types_and_texts(project):
+        return
+    st.write("See every place where a term stands, and label or reject them together.")
+    with project.reading() as db:
+        names = types.names_by_id(db)
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    way = controls.segmented_control(
+        "Start from", _WAYS, default=_GROUPS, required=True, label_visibility="collapsed"
+    )
+    last_bulk_action(project)
+    if way == _GROUPS:
+        only = controls.selectbox(
+            "Type", names, None, names.__getitem__, placeholder="Any", width=220
+        )
+        with project.reading() as db:
+            largest = groups.largest(db, only, _MOST_GROUPS)
+        _groups(project, largest, names)
+        return
+    type_id = controls.selectbox("Type", names, format_func=names.__getitem__, width=220)
+    if way == _LISTS:
+        term_lists(project, type_id, names[type_id])
+    elif term := controls.text_input("Term", max_chars=MAX_TERM_LENGTH).strip():
+        places(project, bulk.occurrences(project, [term], type_id), f"“{term}”")
+
+
+@st.fragment
+def _groups(project: Project, largest: Sequence[Group], names: Mapping[int, str]) -> None:
+    """As a fragment, the list stays put while the model changes its mind."""
+    if not largest:
+        st.info("There are no open suggestions. They come as you label, or when you adapt.")
+        return
+
+    def title(group: Group) -> str:
+        size = counted(group.size, "place")
+        return f"{group.text} · {names[group.type_id]} · {size} · {percent(group.score)} sure"
+
+    group = st.selectbox("Suggested term, the most frequent first", largest, format_func=title)
+    places(project, bulk.in_group(project, group), f"“{group.text}”")

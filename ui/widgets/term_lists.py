@@ -1,0 +1,73 @@
+"""A type's list of terms: bringing one in, and finding its terms in the texts."""
+
+import uuid
+
+import streamlit as st
+
+from spanseed.engine.files import decode
+from spanseed.engine.formats import term_list
+from spanseed.storage import terms
+from spanseed.storage.project import Project
+from spanseed.ui.widgets.bulk_actions import places
+from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
+from spanseed.workflows import bulk
+
+_FORM_KEY = "term-list-form"
+_PREVIEW_TERMS = 8
+
+
+def term_lists(project: Project, type_id: int, name: str) -> None:
+    with project.reading() as db:
+        listed = terms.listed(db, type_id)
+    with st.expander("Add terms", expanded=not listed), showing_errors():
+        _add(project, type_id, name)
+    if not listed:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"The list for {literal(name)} has {counted(len(listed), 'term')}. "
+            "Live suggestions know them.",
+            width="stretch",
+        )
+        with st.popover("Empty the list", type="tertiary"):
+            st.write("Labels made from it stay.")
+            if st.button("Remove all its terms"):
+                with project.writing() as db:
+                    terms.clear(db, type_id)
+                st.rerun()
+    places(project, bulk.occurrences(project, listed, type_id), "the list’s terms")
+
+
+def _add(project: Project, type_id: int, name: str) -> None:
+    key = st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex)
+    left, right = st.columns(2)
+    file = left.file_uploader(
+        "A file with one term on each line, or a table", term_list.SUFFIXES, key=f"{key}-file"
+    )
+    typed = right.text_area("Or paste them, one on each line", key=f"{key}-typed")
+    found = _read(file.name, file.getvalue(), key) if file else []
+    found += term_list.read(typed, "The pasted list") if typed.strip() else []
+    if found:
+        more = " · …" if len(found) > _PREVIEW_TERMS else ""
+        styled(
+            f"{counted(len(found), 'term')}: {' · '.join(found[:_PREVIEW_TERMS])}{more}", "quiet"
+        )
+    if st.button(f"Add to {literal(name)}", key=f"{key}-add") and found:
+        with project.writing() as db:
+            terms.add(db, type_id, found)
+        del st.session_state[_FORM_KEY]
+        st.rerun()
+
+
+def _read(name: str, data: bytes, key: str) -> list[str]:
+    content = decode(data, name, None)
+    if not term_list.is_table(name):
+        return term_list.read(content, name)
+    header = term_list.find_header(content, name)
+    known = header.find(*term_list.NAMES)
+    place = header.names.index(known or header.wordiest)
+    column = st.selectbox("Column with the terms", header.names, place)
+    headless = not known and st.checkbox(
+        f"“{literal(column)}” is a term too, not a heading", key=f"{key}-headless"
+    )
+    return [column] * headless + term_list.read(content, name, column)
