@@ -41,9 +41,7 @@ class FewShot:
 
     def _files(self, task: str, number: int) -> tuple[Path, Path, Path | None, Path]:
         """The support set, the types, the unlabelled text and the split to score on."""
-        corpus, _, support = task.rpartition("/")
-        if not corpus:
-            raise SpanseedError(f"Write a task as CORPUS/SUPPORT, such as {task}/5shot.")
+        corpus, support = corpus_and_support(task)
         folder = self.data / corpus
         return (
             folder / "support" / f"{support}-{number}.conll",
@@ -57,6 +55,13 @@ class FewShot:
         task = read_task(support, types, pool, ReadOptions())
         gold = read_task(split, types, None, ReadOptions()).examples
         return swap_descriptions(task) if self.swapped_descriptions else task, gold
+
+
+def corpus_and_support(task: str) -> tuple[str, str]:
+    corpus, _, support = task.rpartition("/")
+    if not corpus:
+        raise SpanseedError(f"Write a task as CORPUS/SUPPORT, such as {task}/5shot.")
+    return corpus, support
 
 
 def swap_descriptions(task: Task) -> Task:

@@ -6,9 +6,10 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -22,10 +23,17 @@ _MOST_RUNS_LISTED = 5
 
 
 @dataclass(frozen=True)
-class Row:
+class Result:
     task: str
     number: int  # of the support set or the episode
     conditions: dict[str, Any]  # all else that decides the result
+
+
+_Result = TypeVar("_Result", bound=Result)
+
+
+@dataclass(frozen=True)
+class Row(Result):
     precision: float
     recall: float
     f1: float
@@ -45,16 +53,26 @@ def run(
     trials: Iterable[Trial], options: AdaptOptions, results: Path, on_progress: OnProgress
 ) -> Iterator[Row]:
     """Each trial's row. Those already in `results` are not run again."""
-    earlier, recipe = read_rows(results), described(options)
+    recipe = described(options)
     for trial in trials:
         trial = replace(trial, conditions=trial.conditions | recipe)
         key = (trial.task, trial.number, trial.conditions)
-        row = next((r for r in earlier if (r.task, r.number, r.conditions) == key), None)
-        if row is None:
-            row = _measure(trial, options, on_progress)
-            with results.open("a", encoding="utf-8") as stream:
-                stream.write(json.dumps(asdict(row)) + "\n")
-        yield row
+        yield kept_or_measured(results, Row, key, partial(_measure, trial, options, on_progress))
+
+
+def kept_or_measured(
+    results: Path,
+    kind: type[_Result],
+    key: tuple[str, int, dict[str, Any]],
+    measure: Callable[[], _Result],
+) -> _Result:
+    for row in read_rows(results, kind):
+        if (row.task, row.number, row.conditions) == key:
+            return row
+    row = measure()
+    with results.open("a", encoding="utf-8") as stream:
+        stream.write(json.dumps(asdict(row)) + "\n")
+    return row
 
 
 def described(options: AdaptOptions) -> dict[str, Any]:
@@ -69,14 +87,16 @@ def digest(files: Iterable[Path]) -> str:
     return hashlib.sha256(b"\0".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
 
-def read_rows(results: Path) -> list[Row]:
+def read_rows(results: Path, kind: type[_Result]) -> list[_Result]:
     results.touch()
-    rows, shape = [], TypeAdapter(Row)
+    rows, shape = [], TypeAdapter(kind)
     for number, line in enumerate(results.read_bytes().splitlines(), start=1):
         try:
             rows += [shape.validate_json(line)] if line.strip() else []
         except ValidationError:
-            raise InputError(str(results), number, "not a row of benchmark results") from None
+            raise InputError(
+                str(results), number, "not a row of this benchmark's results"
+            ) from None
     return rows
 
 

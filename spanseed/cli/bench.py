@@ -6,26 +6,20 @@ from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from spanseed.benchmarks import episodes, results
 from spanseed.benchmarks.few_shot import FewShot
 from spanseed.benchmarks.source import source_model, source_options
-from spanseed.cli.options import PATH, adapting, named_values, together
+from spanseed.cli import bench_live
+from spanseed.cli import options as shared
+from spanseed.cli.options import COUNT, PATH, named_values, together
 from spanseed.engine import methods
 from spanseed.engine.protocols import AdaptOptions
 from spanseed.progress_bars import progress_bars
 
-_COUNT = click.IntRange(min=1)
-
-_common = together(
-    click.option("--results", "rows", required=True, type=PATH, help="A JSONL file to add to."),
-    adapting,
-)
+_common = together(shared.results, shared.adapting)
 _support_sets = together(
-    click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True),
-    click.option("--sets", default="1,2,3", show_default=True, help="The support sets' numbers."),
-    click.option("--split", default="test-sample", show_default=True, help="The file to score on."),
+    shared.support_sets,
     click.option("--no-unlabelled", is_flag=True, help="Do not read the corpus's pool.conll."),
     click.option("--swap-descriptions", is_flag=True, help="Give each type another's description."),
 )
@@ -39,7 +33,7 @@ _source_training = together(
 )
 
 
-@click.group()
+@click.group(commands=[bench_live.reviewer, bench_live.cold_start, bench_live.time_waiting])
 def bench() -> None:
     """Measure spanseed on public corpora. Runs that are already in --results are not repeated."""
 
@@ -67,8 +61,8 @@ def transfer(data: Path, source: str, **options: Any) -> None:
 @bench.command("episodes")
 @click.argument("data", type=PATH)
 @click.argument("corpus")
-@click.option("--ways", type=_COUNT, default=5, show_default=True, help="Types in an episode.")
-@click.option("--shots", type=_COUNT, default=1, show_default=True, help="K to 2K of each type.")
+@click.option("--ways", type=COUNT, default=5, show_default=True, help="Types in an episode.")
+@click.option("--shots", type=COUNT, default=1, show_default=True, help="K to 2K of each type.")
 @click.option("--count", type=click.IntRange(1, 100_000), default=50, show_default=True)
 @click.option("--split", default="test", show_default=True, help="The file to draw episodes from.")
 @click.option("--no-source", is_flag=True, help="Do not train on source.conll first.")
@@ -95,7 +89,7 @@ def _run_support_sets(
     data: Path,
     *,
     tasks: tuple[str, ...],
-    sets: str,
+    sets: list[int],
     split: str,
     no_unlabelled: bool,
     swap_descriptions: bool,
@@ -104,7 +98,7 @@ def _run_support_sets(
     protocol = FewShot(
         data=data,
         tasks=tasks,
-        sets=[click.INT(number) for number in sets.split(",")],
+        sets=sets,
         split=split,
         unlabelled=not no_unlabelled,
         swapped_descriptions=swap_descriptions,
@@ -122,13 +116,11 @@ def _run(
     **chosen: Any,
 ) -> None:
     options = AdaptOptions(**chosen)
-    results.read_rows(rows)  # a faulty file should show before any training
+    results.read_rows(rows, results.Row)  # a faulty file should show before any training
     with progress_bars(show=sys.stderr.isatty()) as on_progress:
         if source:
             first = source_options(options, source_method, source_settings or {})
             model = source_model(source, first, rows.parent / "sources", on_progress)
             settings = {name: value for name, value in options.settings.items() if name != "layers"}
             options = replace(options, encoder=None, start_from=model, settings=settings)
-        for line in results.summary(results.run(trials, options, rows, on_progress)):
-            tqdm.write(line)
-            sys.stdout.flush()
+        bench_live.print_lines(results.summary(results.run(trials, options, rows, on_progress)))

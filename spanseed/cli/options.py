@@ -12,6 +12,7 @@ Command = Callable[..., None]
 Option = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
+COUNT = click.IntRange(min=1)
 
 
 def together(*options: Option) -> Option:
@@ -44,13 +45,33 @@ reading = together(
     click.option("--lines", is_flag=True, help="Each line of a TXT file is a document."),
     click.option("--encoding", help="The file's encoding, if it is not recognised."),
 )
+settings = named_values(
+    "--set", "settings", "Change one of the method's settings. May be repeated."
+)
+model = together(
+    click.option("--encoder", help="A name or a folder.  [default: the method's own]"),
+    click.option("--seed", type=int, default=0, show_default=True),
+    device,
+)
 adapting = together(
     click.option(
         "--method", type=click.Choice(methods.NAMES), default=DEFAULT_METHOD, show_default=True
     ),
-    named_values("--set", "settings", "Change one of the method's settings. May be repeated."),
-    click.option("--encoder", help="A name or a folder.  [default: the method's own]"),
+    settings,
     click.option("--from", "start_from", type=PATH, help="Start from this model's encoder."),
-    click.option("--seed", type=int, default=0, show_default=True),
-    device,
+    model,
+)
+results = click.option(
+    "--results", "rows", required=True, type=PATH, help="A JSONL file to add to."
+)
+support_sets = together(
+    click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True),
+    click.option(
+        "--sets",
+        default="1,2,3",
+        show_default=True,
+        callback=lambda _, __, numbers: [click.INT(number) for number in numbers.split(",")],
+        help="The support sets' numbers.",
+    ),
+    click.option("--split", default="test-sample", show_default=True, help="The file to score on."),
 )
