@@ -7,9 +7,9 @@ import uuid
 
 from spanseed.engine.documents import from_text
 from spanseed.engine.records import Span, Status
-from spanseed.storage import sentences, types
+from spanseed.storage import predictions, runs, sentences, types
 from spanseed.storage.sentences import Label, Origin
-from spanseed.workflows import exporting, importing, labelling
+from spanseed.workflows import exporting, importing, labelling, live
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SUPPORT = [
@@ -79,6 +79,42 @@ def decision(sentence_id, *labels, status=Status.CONFIRMED):
 
 def decide(project, *arguments, **options):
     assert not labelling.save(project, [decision(*arguments, **options)], "tester")
+
+
+def mark(project, sentence_id, marked_text, **options):
+    """Decide a sentence as `marked_text` has it."""
+    sentence, (text, spans) = stored(project, sentence_id), unmarked(marked_text)
+    assert text == sentence.text
+    with project.reading() as db:
+        ids = {name: type_id for type_id, name in types.names_by_id(db).items()}
+    origin = sentence.words[0][0]
+    drawn = [(origin + span.start, origin + span.end, ids[span.label]) for span in spans]
+    decide(project, sentence_id, *drawn, **options)
+
+
+def shown(project, sentence_id):
+    """A stored sentence with its labels, and its suggestions with a question mark."""
+    sentence = stored(project, sentence_id)
+    with project.reading() as db:
+        names = types.names_by_id(db)
+    origin, text = sentence.words[0][0], sentence.text
+    for start, end, type_id, score in sorted(sentence.labels + sentence.suggestions, reverse=True):
+        start, end, name = start - origin, end - origin, names[type_id] + "?" * (score is not None)
+        text = f"{text[:start]}[{text[start:end]}|{name}]{text[end:]}"
+    return text
+
+
+def predict(project, run_id, sentence_id, *spans):
+    guesses = [Label(*span) for span in spans]
+    confidence = min((guess.score for guess in guesses), default=1.0)
+    with project.writing() as db:
+        predictions.add(db, run_id, sentence_id, guesses, confidence=confidence, uncertainty=None)
+
+
+def go_live(project):
+    with project.writing() as db:
+        runs.choose_options(db, runs.RunOptions(encoder=SMALL_ENCODER, device="cpu"))
+        live.switch(db, on=True)
 
 
 def exported(project, **options):

@@ -1,0 +1,29 @@
+import pytest
+
+from spanseed.engine.errors import InputError
+from spanseed.engine.formats import term_list
+
+TERMS = ["folic acid", "2,4-D"]
+
+
+def test_a_plain_list_loses_blank_lines_extra_spaces_and_repeats():
+    assert term_list.read("\r\n folic  acid \r\n\r\n2,4-D\r\n2,4-D", "a.txt") == TERMS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'term\nfolic acid\n"2,4-D"\n',
+        "Our drugs\n\nTerm\nfolic acid\n\n2,4-D\n",
+        "Our drugs;;\nid;NAME;a long note\n1;folic acid;taken in the mornings\n;;\n2;2,4-D;\n",
+    ],
+)
+def test_tables_as_people_save_them(content):
+    column = term_list.find_header(content, "a.csv").find(*term_list.NAMES)
+    assert term_list.read(content, "a.csv", column) == TERMS
+
+
+@pytest.mark.parametrize(("content", "cause"), [(" \n", "no terms"), ("a, " * 99, "one term on")])
+def test_what_is_no_list_is_refused(content, cause):
+    with pytest.raises(InputError, match=cause):
+        term_list.read(content, "a.txt")

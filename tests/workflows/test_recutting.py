@@ -1,0 +1,50 @@
+import pytest
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Status
+from spanseed.storage import runs
+from spanseed.storage.queues import Queue
+from spanseed.workflows import labelling, recutting
+from tests.helpers import add_file, add_types, exported, mark, predict, shown, stored
+
+
+@pytest.fixture(autouse=True)
+def texts(project):
+    add_types(project, "Drug")
+    add_file(project, "a.txt", "Took folic acid. Then zinc. Slept.")
+    add_file(project, "b.txt", "Another document.")
+    mark(project, 1, "Took [folic acid|Drug].")
+
+
+def test_joining_keeps_labels_but_a_confirmed_half_does_not_vouch_for_the_other(project):
+    gone, (joined,) = recutting.join(project, 2, with_next=False)
+    assert gone == [1, 2]
+    assert shown(project, joined) == "Took [folic acid|Drug]. Then zinc."
+    assert stored(project, joined).status is Status.DRAFT
+    found = labelling.next_cards(project, Queue(search="zinc"), None, ())
+    assert [(card.sentence.id, card.after.text) for card in found] == [(joined, "Slept.")]
+
+
+def test_splitting_and_joining_again_changes_no_export(project):
+    mark(project, 2, "Then [zinc|Drug].")
+    before = exported(project)
+    _, (left, right) = recutting.split(project, 1, 1)
+    assert [shown(project, left), shown(project, right)] == ["Took", "[folic acid|Drug]."]
+    recutting.join(project, left, with_next=True)
+    assert exported(project) == before
+
+
+def test_suggestions_come_along(project):
+    predict(project, runs.LIVE, 2, (22, 26, 1, 0.9))
+    _, (_, right) = recutting.split(project, 2, 1)
+    assert shown(project, right) == "[zinc|Drug?]."
+
+
+def test_what_cannot_be_done_says_why(project):
+    with pytest.raises(SpanseedError, match="cut a label"):
+        recutting.split(project, 1, 2)
+    with pytest.raises(SpanseedError, match="one document"):
+        recutting.join(project, 3, with_next=True)
+    recutting.split(project, 2, 1)
+    with pytest.raises(SpanseedError, match="elsewhere"):
+        recutting.split(project, 2, 1)
