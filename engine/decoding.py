@@ -103,15 +103,12 @@ def _prediction(mentions: list[Mention], agreement: Scores) -> Prediction:
         outside[mention.start : mention.end] = 1.0
     # The expected number of wrong mentions, and the chance of the likeliest missed one. A long
     # sentence takes longer to review, but dividing by more than this root teaches less.
-    mistakes = len(scores) - sum(scores) + _MISSED * (1 - float(outside.min()))
+    mistakes = len(scores) - sum(scores) + 1 - float(outside.min())
     return Prediction(
         tuple(mentions),
         confidence=min([float(agreement.min()), *scores]),
-        uncertainty=mistakes / len(agreement) ** _ROOT,
+        uncertainty=mistakes / len(agreement) ** 0.25,
     )
-
-
-_MISSED, _ROOT = 1.0, 0.25
 
 
 def _log_product(logs: Scores, weights: Scores) -> Scores:

@@ -13,7 +13,8 @@ from spanseed.engine.decoding import Scores
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import EntityType, Example, Prediction
 
-_SHORTAGE_WEIGHT = 1.0
+# A sentence more likely than not holds a type once it stands out by this many standard deviations.
+_STANDING_OUT = 2.5
 # A type may be absent from the texts. After so many sentences for each type, its search slows.
 _PATIENCE = 10
 _SLOW_SEARCH = 5  # every fifth sentence
@@ -64,10 +65,7 @@ def _doubts(
     shortage = {t.name: max(0.0, 1 - counts[t.name] / mean) for t in types}
     return [
         c.prediction.uncertainty
-        * (
-            1
-            + _SHORTAGE_WEIGHT * max((shortage[m.label] for m in c.prediction.mentions), default=0)
-        )
+        * (1 + max((shortage[m.label] for m in c.prediction.mentions), default=0))
         for c in candidates
     ]
 
@@ -79,11 +77,8 @@ def _promise(candidates: Sequence[Candidate], missing: Sequence[int]) -> list[fl
     if rated:
         likeness = np.stack(list(rated.values()))
         scores = (likeness - likeness.mean(axis=0)) / (likeness.std(axis=0) + 1e-9)
-        promise[list(rated)] = (1 / (1 + np.exp(_SHARP * (_MID - scores)))).sum(axis=1)
+        promise[list(rated)] = (1 / (1 + np.exp(2 * (_STANDING_OUT - scores)))).sum(axis=1)
     return list(promise.tolist())
-
-
-_SHARP, _MID = 2, 2.5
 
 
 def _varied(candidates: Sequence[Candidate], worth: Sequence[float], limit: int) -> Iterator[int]:

@@ -13,7 +13,7 @@ class Settings(MethodSettings):
     background_words: NonNegativeInt = 2000  # unlabelled ones, which help to standardise
 
     # Fitting
-    slack: PositiveFloat = 10.0
+    slack: PositiveFloat = 25.0
     iterations: PositiveInt = 30
     max_fit_words: PositiveInt = 15_000
     prior_weight: float = 8.0  # of a type's description, if it had no example
