@@ -1,5 +1,6 @@
 """The model folder: a versioned JSON manifest beside one safetensors file."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -9,8 +10,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.files import staged
 from spanseed.engine.records import EntityType
+from spanseed.engine.staging import staged
 
 FORMAT_VERSION = 1
 MANIFEST = "spanseed.json"
@@ -51,7 +52,7 @@ def save(folder: Path, manifest: Manifest, write_weights: Callable[[Path], None]
     with staged(folder.resolve()) as draft:
         draft.mkdir()
         write_weights(draft / WEIGHTS)
-        fields = {"format": FORMAT_VERSION} | asdict(manifest)
+        fields = {"format": FORMAT_VERSION, "weights_sha256": _digest(draft)} | asdict(manifest)
         (draft / MANIFEST).write_text(json.dumps(fields, ensure_ascii=False, indent=2), "utf-8")
 
 
@@ -81,5 +82,20 @@ def read_details(folder: Path, shape: type[_Details]) -> tuple[Manifest, _Detail
         raise damaged(folder) from error
 
 
+def sound_weights(folder: Path) -> Path:
+    """The weights' file, once it has proved to be the one that was saved."""
+    try:
+        if json.loads((folder / MANIFEST).read_bytes())["weights_sha256"] == _digest(folder):
+            return folder / WEIGHTS
+    except (FileNotFoundError, ValueError, KeyError) as error:
+        raise damaged(folder) from error
+    raise damaged(folder)
+
+
 def damaged(folder: Path) -> SpanseedError:
     return SpanseedError(f"The model in {folder} is damaged. Copy it afresh, or adapt again.")
+
+
+def _digest(folder: Path) -> str:
+    with (folder / WEIGHTS).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

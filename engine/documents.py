@@ -44,7 +44,7 @@ def from_words(examples: Iterable[Example], status: Status) -> Document:
 
 def checked_spans(text: str, spans: Iterable[Span]) -> list[Span]:
     """The spans in order, without repeats or white space at their edges."""
-    ordered = sorted({_trimmed(text, span) for span in spans}, key=lambda s: (s.start, s.end))
+    ordered = sorted(_distinct(text, spans), key=lambda span: (span.start, span.end))
     for left, right in pairwise(ordered):
         if right.start < left.end:
             raise SpanseedError(
@@ -52,6 +52,18 @@ def checked_spans(text: str, spans: Iterable[Span]) -> list[Span]:
                 f"({right.label}) overlap; a word can have only one label"
             )
     return ordered
+
+
+def apart(text: str, spans: Iterable[Span]) -> tuple[list[Span], list[Span]]:
+    """The spans that can stand together, and the others. Where they overlap, the longest stays."""
+    kept, others, taken = [], [], bytearray(len(text))
+    for span in sorted(_distinct(text, spans), key=lambda span: span.start - span.end):
+        if taken[span.start] or taken[span.end - 1]:  # no shorter one lies between its ends
+            others.append(span)
+        else:
+            kept.append(span)
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+    return kept, others
 
 
 def spans_in(words: Sequence[Extent], ordered: Sequence[Span]) -> tuple[Span, ...]:
@@ -68,6 +80,10 @@ def cut_at_spans(words: Iterable[Extent], spans: Sequence[Span]) -> list[Extent]
         return pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
 
     return [piece for word in words for piece in pieces(*word)] if edges else list(words)
+
+
+def _distinct(text: str, spans: Iterable[Span]) -> list[Span]:
+    return list(dict.fromkeys(_trimmed(text, span) for span in spans))
 
 
 def _trimmed(text: str, span: Span) -> Span:

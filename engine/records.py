@@ -117,6 +117,16 @@ class Document:
     source: str = ""
     columns: Mapping[str, Any] = field(default_factory=dict)
     pretokenized: bool = False  # it came as words, and `text` was made by joining them
+    number: int = 0  # its place in its project, or among the documents that were read
+    excerpt_start: int | None = None  # where `text` begins, if it is only a part of the document
+
+    @property
+    def confirmed(self) -> bool:
+        return all(sentence.status is Status.CONFIRMED for sentence in self.sentences)
+
+    @property
+    def unseen(self) -> bool:
+        return all(sentence.status is Status.UNSEEN for sentence in self.sentences)
 
     @property
     def spans(self) -> list[Span]:

@@ -1,10 +1,12 @@
 """Tag schemes, which exist only where files are read and written."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from spanseed.engine.errors import SpanseedError
+from spanseed.engine.errors import Question, SpanseedError
 from spanseed.engine.records import Mention
 
+_NUMBER = re.compile(r"-?[0-9]{1,9}(\.0)?")
 _OPENS = frozenset("BSU")
 _CLOSES = frozenset("ELSU")
 _UNNAMED = "Entity"  # the type in a corpus that has only one, and tags it B and I
@@ -34,6 +36,19 @@ def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:
             mentions.append(Mention(number, number + 1, label))
         still_open = prefix not in _CLOSES
     return tuple(mentions)
+
+
+def named(tag: str, names: Sequence[str]) -> str:
+    """A tag that may be a number, as its name."""
+    if not _NUMBER.fullmatch(tag):
+        return tag
+    if not 0 <= int(float(tag)) < len(names):
+        problem = f"has no name among the {len(names)} given" if names else "is a number"
+        raise SpanseedError(
+            f"the tag {tag} {problem}; list the names in order (--tag-names O,B-Drug,I-Drug)",
+            Question("tag_names"),
+        )
+    return names[int(float(tag))]
 
 
 def to_iob2(length: int, mentions: Iterable[Mention]) -> list[str]:

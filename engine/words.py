@@ -1,6 +1,7 @@
 """Cutting text into words and sentences, with exact offsets.
 
 Words are fine (`IL`, `-`, `2`; one per Chinese character) so that every span edge can be selected.
+None is over 200 characters long, so that text with no spaces in it can be shown too.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,10 +19,10 @@ _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _WORD = regex.compile(
     rf"""
       (?:\p{{Lu}}\.){{2,9}}+(?!\p{{L}}) | (?:e\.g|i\.e)\.               # U.S. and e.g.
-    | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | (?<=\d)[.,](?=\d) )*+   # dose, 2.5
+    | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | (?<=\d)[.,](?=\d) ){{0,199}}+   # 2.5
     | \p{{Regional_Indicator}}{{2}}
     | [^\s\x1c-\x1f] (?: \p{{Grapheme_Extend}} | \p{{M}} | \p{{Emoji_Modifier}}
-                       | \u200d\p{{Extended_Pictographic}}? )*+         # any other one sign
+                       | \u200d\p{{Extended_Pictographic}}? ){{0,199}}+  # any other one sign
     """,
     regex.VERBOSE | regex.V1,
 )

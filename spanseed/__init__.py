@@ -7,7 +7,18 @@
 These names are the whole public API. Everything in the submodules is private.
 """
 
-from spanseed.api import Entity, Model, adapt, convert, evaluate, export, import_files, load
+from spanseed.api import (
+    Entity,
+    Model,
+    adapt,
+    archive,
+    convert,
+    evaluate,
+    export,
+    import_files,
+    load,
+    restore,
+)
 from spanseed.engine.errors import SpanseedError
 from spanseed.version import VERSION
 
@@ -17,9 +28,11 @@ __all__ = [
     "Model",
     "SpanseedError",
     "adapt",
+    "archive",
     "convert",
     "evaluate",
     "export",
     "import_files",
     "load",
+    "restore",
 ]

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from spanseed.engine.files import staged
+from spanseed.engine.staging import staged
 from spanseed.storage.project import Project
 
 MAX_STATE_MEGABYTES = 250
@@ -21,7 +21,7 @@ Note = Literal["awake", "upcoming", "ranking", "status", "study-wanted", "study"
 def write_note(project: Project, note: Note, value: Any) -> None:
     with suppress(OSError):
         project.cache_folder.mkdir(exist_ok=True)  # this fails once the project has been deleted
-        with staged(project.cache_folder / f"{note}.json") as draft:
+        with staged(project.cache_folder / f"{note}.json", durable=False) as draft:
             draft.write_text(json.dumps(value), "utf-8")
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from spanseed.storage import sentences
 from spanseed.storage.sentences import LAST_TRAINING_LOT, StoredSentence, select
 
 # More would narrow the intervals little, and the live model reads them all at every refit.
@@ -26,11 +27,10 @@ def reserve(db: Database, count: int) -> int:
 
 
 def size(db: Database) -> Size:
-    row = db.execute(
-        "SELECT count(*) FILTER (WHERE status = 'confirmed'), "
-        "count(*) FILTER (WHERE status IN ('unseen', 'draft')) FROM sentences WHERE reserved = 1"
-    ).fetchone()
-    return Size(*row)
+    return Size(
+        labelled=sentences.count(db, "reserved AND status = 'confirmed'"),
+        waiting=sentences.count(db, "reserved AND status IN ('unseen', 'draft')"),
+    )
 
 
 def labelled(db: Database) -> list[StoredSentence]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from spanseed.storage import predictions, search
 from spanseed.storage.sentences import Label, StoredSentence, select
 
 
@@ -13,22 +14,29 @@ class Group(NamedTuple):
     type_id: int
     size: int
     score: float  # the mean
+    estimated: bool  # from a sample, in a large project
 
 
 def largest(db: Database, type_id: int | None, limit: int) -> list[Group]:
+    share = predictions.sample_share(db)
     rows = db.execute(
-        """SELECT min(text), type_id, count(*), avg(score) FROM current_suggestions
-        WHERE NOT reserved AND type_id = coalesce(?, type_id)
-        GROUP BY text COLLATE NOCASE, type_id ORDER BY 3 DESC, 1 LIMIT ?""",
-        [type_id, limit],
+        f"""SELECT min(text), type_id, count(*), avg(score) FROM current_suggestions
+        WHERE sentence_id IN ({predictions.SAMPLED})
+            AND NOT reserved AND type_id = coalesce(:type, type_id)
+        GROUP BY text COLLATE NOCASE, type_id ORDER BY 3 DESC, 1 LIMIT :limit""",
+        {"type": type_id, "limit": limit, "share": share},
     )
-    return [Group(*row) for row in rows]
+    return [Group(text, kind, round(n / share), score, share < 1) for text, kind, n, score in rows]
 
 
 def members(db: Database, group: Group) -> Iterator[tuple[StoredSentence, Label]]:
-    where = """s.id IN (SELECT sentence_id FROM current_suggestions
-               WHERE NOT reserved AND type_id = ? AND text = ? COLLATE NOCASE) ORDER BY s.id"""
-    for sentence in select(db, where, [group.type_id, group.text]):
+    # The index narrows the search, if the text has anything that it indexes.
+    near = f"s.id IN ({search.MATCHING})" if any(map(str.isalnum, group.text)) else "1"
+    where = f"""{near} AND NOT s.reserved AND EXISTS (SELECT 1 FROM current_suggestions
+        WHERE sentence_id = s.id AND type_id = :type AND text = :text COLLATE NOCASE)
+        ORDER BY s.id"""
+    values = {"type": group.type_id, "text": group.text, "search": search.phrase(group.text)}
+    for sentence in select(db, where, values):
         for span in sentence.suggestions:
             text = sentence.slice(span.start, span.end)
             if (span.type_id, text.lower()) == (group.type_id, group.text.lower()):

@@ -1,5 +1,6 @@
 """What people decided: append-only revisions."""
 
+import json
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -21,12 +22,16 @@ def add_revision(
     decision: str | None = None,
     rejections: Iterable[Extent] = (),
     unchecked: Iterable[int] = (),
+    crossed: bool = False,
+    prevails: bool = True,
 ) -> None:
-    """Make these the sentence's labels. `unchecked` has the types that nobody looked for."""
+    """Make these the sentence's labels, or unless it `prevails`, only add them to its history.
+
+    `unchecked` has the types that nobody looked for.
+    """
     (revision_id,) = db.execute(
-        "INSERT INTO revisions (sentence_id, status, origin, author, created_at, decision) "
-        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-        [sentence_id, status.value, origin.value, author, time.time(), decision],
+        "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        [sentence_id, status.value, origin.value, author, time.time(), decision, crossed, prevails],
     ).fetchone()
     db.conn.executemany(
         "INSERT INTO labels VALUES (?, ?, ?, ?)",
@@ -36,6 +41,8 @@ def add_revision(
         "INSERT INTO rejections VALUES (?, ?, ?)",
         [(revision_id, *extent) for extent in set(rejections)],
     )
+    if not prevails:
+        return
     db.execute("DELETE FROM unchecked WHERE sentence_id = ?", [sentence_id])
     if status is Status.CONFIRMED:
         db.conn.executemany(
@@ -45,6 +52,16 @@ def add_revision(
 
 def is_saved(db: Database, decision: str) -> bool:
     return bool(db.execute("SELECT 1 FROM revisions WHERE decision = ?", [decision]).fetchone())
+
+
+def crossed_sentences(db: Database, decisions: Iterable[str]) -> list[int]:
+    """Where these decisions were made without seeing another that had come first."""
+    rows = db.execute(
+        "SELECT DISTINCT sentence_id FROM revisions "
+        "WHERE crossed AND decision IN (SELECT value FROM json_each(?)) ORDER BY id",
+        [json.dumps(list(decisions))],
+    )
+    return [sentence_id for (sentence_id,) in rows]
 
 
 def is_known_type(db: Database, type_id: int) -> bool:
@@ -62,7 +79,7 @@ def confirmed_by_type(db: Database) -> Counter[int]:
 
 
 def labels_by_type(db: Database) -> Counter[int]:
-    return _count(db, "status IN ('confirmed', 'draft', 'skipped')")
+    return _count(db, "1")
 
 
 def last_revision(db: Database) -> int:
@@ -73,7 +90,7 @@ def confirmed_since(db: Database, revision_id: int) -> int:
     return int(
         db.execute(
             "SELECT count(*) FROM sentences "
-            "WHERE status = 'confirmed' AND NOT reserved AND revision_id > ?",
+            "WHERE status = 'confirmed' AND reserved = 0 AND revision_id > ?",
             [revision_id],
         ).fetchone()[0]
     )
@@ -87,12 +104,15 @@ def unchecked_by_type(db: Database) -> dict[int, int]:
 def last_worked_on(db: Database) -> int:
     """The id of the sentence where the person stopped, or 0."""
     row = db.execute(
-        "SELECT sentence_id FROM revisions WHERE origin IN ('drawn', 'accepted') "
-        "ORDER BY id DESC LIMIT 1"
+        "SELECT sentence_id FROM revisions INDEXED BY work_in_order "
+        "WHERE origin IN ('drawn', 'accepted') ORDER BY id DESC LIMIT 1"
     ).fetchone()
     return int(row[0]) if row else 0
 
 
 def _count(db: Database, where: str) -> Counter[int]:
-    rows = db.execute(f"SELECT type_id, count(*) FROM current_labels WHERE {where} GROUP BY 1")
+    rows = db.execute(
+        "SELECT counts_as, sum(n) FROM label_counts JOIN types ON id = type_id "
+        f"WHERE n AND counts_as IS NOT NULL AND {where} GROUP BY 1"
+    )
     return Counter(dict(rows.fetchall()))

@@ -37,6 +37,6 @@ def stamp(db: Database) -> tuple[int, ...]:
     """Differs after sentences are added, removed, cut anew or reserved."""
     row = db.execute(
         "SELECT (SELECT max(id) FROM all_sentences), (SELECT count(*) FROM sources), "
-        "(SELECT count(*) FROM all_sentences WHERE reserved = 1)"
+        "(SELECT total(n) FROM sentence_counts WHERE reserved)"
     )
     return tuple(row.fetchone())

@@ -8,8 +8,11 @@ from sqlite_utils import Database
 
 from spanseed.engine.records import Prediction
 from spanseed.storage.runs import LIVE
-from spanseed.storage.sentences import Label, StoredSentence, select
+from spanseed.storage.sentences import Label, StoredSentence, count, select
 
+SAMPLED = "SELECT id FROM all_sentences WHERE run_id IS NOT NULL AND lot < :share"
+
+_SAMPLE_SENTENCES = 5000
 _WAITING = "(s.status != 'confirmed' OR s.reserved) AND s.base_run_id IS NOT :run"
 
 
@@ -102,8 +105,7 @@ def waiting(db: Database, run_id: int, start: int, limit: int) -> list[StoredSen
 
 
 def count_waiting(db: Database, run_id: int) -> int:
-    sql = f"SELECT count(*) FROM sentences s WHERE {_WAITING}"
-    return int(db.execute(sql, {"run": run_id}).fetchone()[0])
+    return count(db, _WAITING, {"run": run_id})
 
 
 def any_stored(db: Database) -> bool:
@@ -112,21 +114,29 @@ def any_stored(db: Database) -> bool:
 
 def main_run(db: Database, run_id: int | None) -> int:
     """This run or the live model, whichever made more of the predictions that wait for review."""
-    (lead,) = db.execute(
-        "SELECT total(run_id = ?) - total(run_id = ?) FROM sentences WHERE status != 'confirmed'",
-        [run_id, LIVE],
-    ).fetchone()
-    return run_id if run_id and lead > 0 else LIVE
+    own, live = (count(db, "status != 'confirmed' AND run_id = ?", [n]) for n in (run_id, LIVE))
+    return run_id if run_id and own > live else LIVE
 
 
-def unreviewed(db: Database, min_score: float) -> tuple[int, Counter[int]]:
-    """How many unconfirmed sentences have a prediction, and their spans by type, drawn ones too."""
-    chosen = "SELECT id FROM sentences WHERE status != 'confirmed' AND run_id IS NOT NULL"
-    (count,) = db.execute(f"SELECT count(*) FROM ({chosen})").fetchone()
-    spans = db.execute(
-        "SELECT type_id, count(*) FROM ("
-        "SELECT type_id FROM current_suggestions WHERE status != 'confirmed' AND score >= ? "
-        f"UNION ALL SELECT type_id FROM current_labels WHERE sentence_id IN ({chosen})) GROUP BY 1",
-        [min_score],
+def sample_share(db: Database) -> float:
+    """Suggestions are counted in the sentences whose lot is below this: all, or a quick sample."""
+    return min(1.0, _SAMPLE_SENTENCES / max(1, count(db, "run_id >= 0")))
+
+
+def unreviewed(db: Database, min_score: float) -> tuple[int, Counter[int], Counter[int]]:
+    """How many unconfirmed sentences have a prediction; then by type, their suggestions and labels.
+
+    Those two are estimates where `sample_share` is below 1.
+    """
+    values = {"score": min_score, "share": sample_share(db)}
+
+    def by_type(source: str) -> Counter[int]:
+        sql = f"""SELECT type_id, CAST(round(count(*) / :share) AS INTEGER) FROM {source}
+            AND +status != 'confirmed' AND sentence_id IN ({SAMPLED}) GROUP BY 1"""
+        return Counter(dict(db.execute(sql, values).fetchall()))
+
+    return (
+        count(db, "status != 'confirmed' AND run_id >= 0"),
+        by_type("current_suggestions WHERE score >= :score"),
+        by_type("current_labels WHERE 1"),
     )
-    return count, Counter(dict(spans.fetchall()))

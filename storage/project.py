@@ -1,23 +1,39 @@
 """A project's folder, and transactions on its database."""
 
+import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
+from filelock import FileLock
 from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.staging import staged
 from spanseed.storage import schema, settings
 
 __all__ = ["DATABASE", "Database", "Project"]
 
 DATABASE = "project.sqlite"
 # A large import is one transaction, and the other writers wait for it.
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 600
+_BACKUPS_KEPT = 10
+
+_DAMAGED = "is damaged, or is not a database. Restore a backup or an archive of the project."
+_TROUBLES = {
+    sqlite3.SQLITE_FULL: "cannot grow, as the disk is full. Free some space; nothing was changed.",
+    sqlite3.SQLITE_IOERR: "cannot be used: the disk is full or failing. Nothing was changed.",
+    sqlite3.SQLITE_READONLY: "cannot be changed, as it or its folder is read-only.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. It may have been moved, or be barred to you.",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_BUSY: "is being changed by another program. Try again when that has finished.",
+}
 
 
 @dataclass(frozen=True)
@@ -28,16 +44,19 @@ class Project:
 
     @classmethod
     def create(cls, folder: Path, name: str) -> Self:
+        """Its database appears whole or not at all. If there is one already, that is opened."""
         folder.mkdir(parents=True, exist_ok=True)
-        project = cls(folder.resolve())
-        with project._connected("rwc") as db:
-            db.enable_wal()
-        with project.writing() as db:
-            schema.migrations.apply(db)
-            if not settings.get(db, "uid"):
-                settings.put(db, "uid", uuid.uuid4().hex)
-                settings.put(db, "name", name)
-        return project
+        with FileLock(folder / "creating.lock"):
+            if not cls(folder).exists():
+                with staged(folder.resolve() / DATABASE) as path:
+                    draft = cls(path.parent)
+                    with draft._connected("rwc") as db:
+                        db.enable_wal()
+                    with draft.writing() as db:
+                        schema.migrations.apply(db)
+                        settings.put(db, "uid", uuid.uuid4().hex)
+                        settings.put(db, "name", name)
+        return cls.open(folder)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -51,6 +70,7 @@ class Project:
         if version > schema.VERSION:
             raise SpanseedError(f"{folder} was saved by a newer spanseed. Upgrade to open it.")
         if version < schema.VERSION:
+            project.back_up("before upgrading")
             with project.writing() as db:
                 schema.migrations.apply(db)
         return project
@@ -59,11 +79,31 @@ class Project:
         return (self.folder / DATABASE).is_file()
 
     def model_folder(self, run_id: int) -> Path:
-        return self.folder / "models" / f"run-{run_id}"
+        return self.models_folder / f"run-{run_id}"
+
+    @property
+    def models_folder(self) -> Path:
+        return self.folder / "models"
 
     @property
     def cache_folder(self) -> Path:
         return self.folder / "cache"
+
+    def backups(self) -> list[Path]:
+        """Newest first. Each is named by its time and its reason."""
+        return sorted(self.folder.glob("backups/*.sqlite"), key=Path.as_posix, reverse=True)
+
+    def back_up(self, reason: str) -> None:
+        moment = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
+        with staged(self.folder / "backups" / f"{moment} {reason}.sqlite") as draft:
+            self.copy_database(draft)
+        for old in self.backups()[_BACKUPS_KEPT:]:
+            old.unlink(missing_ok=True)
+
+    def copy_database(self, target: Path) -> None:
+        """One whole state of it, even while others write."""
+        with self.reading() as db, closing(sqlite3.connect(target)) as copy:
+            db.conn.backup(copy)
 
     def reading(self) -> AbstractContextManager[Database]:
         """One unchanging view of the data. It never waits for a writer."""
@@ -83,6 +123,8 @@ class Project:
     @contextmanager
     def _connected(self, mode: str) -> Iterator[Database]:
         path = self.folder / DATABASE
+        if not os.access(self.folder, os.W_OK) and not Path(f"{path}-wal").exists():
+            mode = "ro&immutable=1"  # even a reader would otherwise make files beside it
         try:
             with closing(
                 sqlite3.connect(f"{path.as_uri()}?mode={mode}", _PATIENCE_SECONDS, uri=True)
@@ -93,4 +135,6 @@ class Project:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # our fault, not the user's
         except sqlite3.DatabaseError as error:
-            raise SpanseedError(f"Cannot use {path}: {error}.") from error
+            kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            trouble = _TROUBLES.get(kind, f"cannot be used: {error}.")
+            raise SpanseedError(f"{path} {trouble}") from error

@@ -80,6 +80,12 @@ def mark_saved(db: Database, run_id: int, *, set_aside: bool) -> None:
     db.execute("UPDATE runs SET has_model = 1, set_aside = ? WHERE id = ?", [set_aside, run_id])
 
 
+def drop_model(db: Database, run_id: int) -> None:
+    db.execute("UPDATE runs SET has_model = 0 WHERE id = ?", [run_id])
+    if settings.get(db, "run_in_use") == str(run_id):
+        use(db, None)
+
+
 def use(db: Database, run_id: int | None) -> None:
     settings.put(db, "run_in_use", str(run_id or ""))
 

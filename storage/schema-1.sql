@@ -12,7 +12,8 @@ CREATE TABLE types (
     source_url TEXT,
     colour TEXT NOT NULL,
     hotkey TEXT,
-    counts_as INTEGER REFERENCES types
+    counts_as INTEGER REFERENCES types,
+    after_revision INTEGER NOT NULL -- the last one before it was added
 );
 
 CREATE TABLE terms (
@@ -22,22 +23,39 @@ CREATE TABLE terms (
     UNIQUE (type_id, text)
 );
 
+-- What a person added in one go: a file, a folder or an archive.
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
-    digest TEXT NOT NULL UNIQUE,
+    documents INTEGER NOT NULL,
+    sentences INTEGER NOT NULL,
     created_at REAL NOT NULL
 );
 
-CREATE TABLE documents (
+-- A file is known again by its bytes, or by its texts and spans if it was saved in another way.
+CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    bytes_digest TEXT NOT NULL,
+    content_digest TEXT NOT NULL
+);
+
+CREATE INDEX files_by_source ON files (source_id);
+
+CREATE INDEX files_by_bytes ON files (bytes_digest);
+
+CREATE INDEX files_by_content ON files (content_digest);
+
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     pretokenized INTEGER NOT NULL,
     columns TEXT NOT NULL,
     text TEXT NOT NULL
 );
 
-CREATE INDEX documents_by_source ON documents (source_id);
+CREATE INDEX documents_by_file ON documents (file_id);
 
 -- Triggers keep status, revision_id, run_id and confidence at the newest revision and prediction.
 -- The text repeats a slice of the document's, so that showing a sentence never loads a whole book.
@@ -60,14 +78,18 @@ CREATE TABLE all_sentences (
 
 CREATE VIEW sentences AS SELECT * FROM all_sentences WHERE retired = 0;
 
-CREATE INDEX sentences_in_order ON all_sentences (document_id, start);
+-- With the columns that filters ask about, so that passing over many sentences reads none of them.
+CREATE INDEX sentences_in_order
+ON all_sentences (document_id, start, retired, status, reserved, revision_id, run_id, confidence);
 
 CREATE INDEX sentences_by_status
-ON all_sentences (status, reserved, revision_id, run_id, base_run_id, retired);
+ON all_sentences (status, reserved, revision_id, retired);
 
 CREATE INDEX sentences_by_lot ON all_sentences (lot);
 
 CREATE INDEX sentences_by_confidence ON all_sentences (confidence) WHERE confidence IS NOT NULL;
+
+CREATE INDEX predicted_by_lot ON all_sentences (lot) WHERE run_id IS NOT NULL;
 
 CREATE INDEX reserved_sentences ON all_sentences (lot) WHERE reserved = 1;
 
@@ -94,10 +116,14 @@ CREATE TABLE revisions (
     origin TEXT NOT NULL CHECK (origin IN ('drawn', 'accepted', 'bulk', 'imported')),
     author TEXT NOT NULL,
     created_at REAL NOT NULL,
-    decision TEXT UNIQUE -- the browser's id for it, so that sending it twice saves it once
+    decision TEXT UNIQUE, -- the browser's id for it, so that sending it twice saves it once
+    crossed INTEGER NOT NULL, -- its author had not seen the revision before it
+    prevails INTEGER NOT NULL -- if not, it is kept only in the history
 );
 
 CREATE INDEX revisions_by_sentence ON revisions (sentence_id);
+
+CREATE INDEX work_in_order ON revisions (id) WHERE origin IN ('drawn', 'accepted');
 
 CREATE TABLE labels (
     revision_id INTEGER NOT NULL REFERENCES revisions ON DELETE CASCADE,
@@ -115,7 +141,7 @@ CREATE TABLE rejections (
     PRIMARY KEY (revision_id, start, end)
 ) WITHOUT ROWID;
 
-CREATE TRIGGER revision_becomes_current AFTER INSERT ON revisions BEGIN
+CREATE TRIGGER revision_becomes_current AFTER INSERT ON revisions WHEN NEW.prevails BEGIN
     UPDATE all_sentences SET revision_id = NEW.id, status = NEW.status WHERE id = NEW.sentence_id;
 END;
 
@@ -207,6 +233,61 @@ CREATE TABLE jobs (
     created_at REAL NOT NULL,
     heartbeat REAL NOT NULL
 );
+
+-- Every page shows these counts, and counting afresh would take too long in a large project.
+-- A missing run counts as -1. Rows may stay at 0.
+CREATE TABLE sentence_counts (
+    status TEXT NOT NULL,
+    reserved INTEGER NOT NULL,
+    run_id INTEGER NOT NULL,
+    base_run_id INTEGER NOT NULL,
+    n INTEGER NOT NULL,
+    PRIMARY KEY (status, reserved, run_id, base_run_id)
+) WITHOUT ROWID;
+
+CREATE TABLE label_counts (
+    status TEXT NOT NULL,
+    reserved INTEGER NOT NULL,
+    type_id INTEGER NOT NULL,
+    n INTEGER NOT NULL,
+    PRIMARY KEY (status, reserved, type_id)
+) WITHOUT ROWID;
+
+-- Inserting here counts a sentence and its labels in (n = 1) or out (n = -1).
+CREATE VIEW counting (n, status, reserved, run_id, base_run_id, revision_id) AS
+SELECT NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;
+
+CREATE TRIGGER counting_adds_up INSTEAD OF INSERT ON counting WHEN NEW.n != 0 BEGIN
+    INSERT INTO sentence_counts VALUES (
+        NEW.status, NEW.reserved, coalesce(NEW.run_id, -1), coalesce(NEW.base_run_id, -1), NEW.n
+    ) ON CONFLICT (status, reserved, run_id, base_run_id) DO UPDATE SET n = n + excluded.n;
+    INSERT INTO label_counts
+    SELECT NEW.status, NEW.reserved, type_id, NEW.n FROM labels WHERE revision_id = NEW.revision_id
+    ON CONFLICT (status, reserved, type_id) DO UPDATE SET n = n + excluded.n;
+END;
+
+CREATE TRIGGER new_sentence_counts AFTER INSERT ON all_sentences BEGIN
+    INSERT INTO counting VALUES (1, NEW.status, NEW.reserved, NULL, NULL, NULL);
+END;
+
+CREATE TRIGGER changed_sentence_counts AFTER UPDATE ON all_sentences BEGIN
+    INSERT INTO counting VALUES
+        (OLD.retired - 1, OLD.status, OLD.reserved, OLD.run_id, OLD.base_run_id, OLD.revision_id);
+    INSERT INTO counting VALUES
+        (1 - NEW.retired, NEW.status, NEW.reserved, NEW.run_id, NEW.base_run_id, NEW.revision_id);
+END;
+
+CREATE TRIGGER removed_sentence_counts BEFORE DELETE ON all_sentences BEGIN
+    INSERT INTO counting VALUES
+        (OLD.retired - 1, OLD.status, OLD.reserved, OLD.run_id, OLD.base_run_id, OLD.revision_id);
+END;
+
+CREATE TRIGGER new_label_counts AFTER INSERT ON labels BEGIN
+    INSERT INTO label_counts
+    SELECT s.status, s.reserved, NEW.type_id, 1 FROM revisions r
+    JOIN sentences s ON s.id = r.sentence_id AND s.revision_id = r.id WHERE r.id = NEW.revision_id
+    ON CONFLICT (status, reserved, type_id) DO UPDATE SET n = n + 1;
+END;
 
 CREATE VIEW current_labels AS
 SELECT s.id AS sentence_id, s.status, s.reserved, l.start, l.end, t.counts_as AS type_id,

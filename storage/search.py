@@ -14,16 +14,21 @@ MATCHING = "SELECT rowid FROM search WHERE search MATCH :search"
 _PART = re.compile(r'["“„]([^"“”]*)["“”]|(\S+)')
 
 
-def add(db: Database, sentence_id: int, text: str) -> None:
-    db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", [sentence_id, spaced(text)])
+def catch_up(db: Database) -> None:
+    """Index the sentences that were just added. Many at once is far quicker than one by one."""
+    db.conn.create_function("spaced", 1, spaced, deterministic=True)
+    db.execute(
+        """INSERT INTO search (rowid, text) SELECT id, spaced(text) FROM all_sentences
+        WHERE id > coalesce((SELECT rowid FROM search ORDER BY rowid DESC LIMIT 1), 0)"""
+    )
 
 
 def query(typed: str) -> str:
     """For `MATCHING`: every word, or the start of one, and every "quoted phrase" as it stands."""
     parts = (
-        f"{_phrase(word)}*" if word else _phrase(quoted) for quoted, word in _PART.findall(typed)
+        f"{phrase(word)}*" if word else phrase(quoted) for quoted, word in _PART.findall(typed)
     )
-    return " ".join(parts) or _phrase("")
+    return " ".join(parts) or phrase("")
 
 
 def open_to(db: Database, type_id: int, phrases: Iterable[str]) -> Iterator[StoredSentence]:
@@ -33,8 +38,8 @@ def open_to(db: Database, type_id: int, phrases: Iterable[str]) -> Iterator[Stor
         AND NOT s.reserved AND (+s.status != 'confirmed'
             OR EXISTS (SELECT 1 FROM unchecked WHERE sentence_id = s.id AND type_id = ?))
         ORDER BY s.id"""
-    return select(db, where, [json.dumps([_phrase(phrase) for phrase in phrases]), type_id])
+    return select(db, where, [json.dumps([phrase(text) for text in phrases]), type_id])
 
 
-def _phrase(text: str) -> str:
+def phrase(text: str) -> str:
     return '"' + re.sub('["\0]', " ", spaced(text)) + '"'

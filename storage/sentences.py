@@ -37,6 +37,11 @@ class Revision(NamedTuple):
     author: str
     decision: str | None
 
+    @property
+    def token(self) -> str:
+        """What an editor quotes to show which revision it has seen."""
+        return self.decision or f"revision {self.id}"
+
 
 class Neighbour(NamedTuple):
     id: int
@@ -93,6 +98,7 @@ class Tally:
     confirmed: int
     skipped: int
     to_review: int  # read by a model, and neither confirmed nor skipped
+    teaching: int  # confirmed, and not in the check set
 
 
 _SELECT = """
@@ -105,13 +111,14 @@ SELECT s.id, s.document_id, s.text, s.words, s.status, s.reserved, s.confidence,
         FROM current_labels WHERE sentence_id = s.id),
     (SELECT json_group_array(json_array(start, end, type_id, score))
         FROM current_suggestions WHERE sentence_id = s.id)
-FROM sentences s WHERE
 """
 
 
-def select(db: Database, where: str, parameters: Any) -> Iterator[StoredSentence]:
-    """For this package only: `where` is SQL."""
-    for row in db.execute(_SELECT + where, parameters):
+def select(
+    db: Database, where: str, parameters: Any, among: str = "sentences"
+) -> Iterator[StoredSentence]:
+    """For this package only: `where` and `among` are SQL."""
+    for row in db.execute(f"{_SELECT} FROM {among} s WHERE {where}", parameters):
         sentence_id, document_id, text, words, status, reserved, confidence, *nested = row
         unchecked, revision, rejected, drawn, guessed = (json.loads(n or "null") for n in nested)
         yield StoredSentence(
@@ -133,6 +140,18 @@ def select(db: Database, where: str, parameters: Any) -> Iterator[StoredSentence
 def by_ids(db: Database, ids: Sequence[int]) -> dict[int, StoredSentence]:
     found = select(db, "s.id IN (SELECT value FROM json_each(?))", [json.dumps(ids)])
     return {sentence.id: sentence for sentence in found}
+
+
+def retired(db: Database, sentence_id: int) -> StoredSentence | None:
+    """One that has been joined or split."""
+    return next(select(db, "s.id = ? AND s.retired", [sentence_id], "all_sentences"), None)
+
+
+def successor(db: Database, sentence_id: int) -> StoredSentence | None:
+    """The sentence itself, or the one that now holds its first word."""
+    where = """(s.document_id, s.start) <= (SELECT document_id, start FROM all_sentences
+        WHERE id = ?) ORDER BY s.document_id DESC, s.start DESC LIMIT 1"""
+    return next(select(db, where, [sentence_id]), None)
 
 
 def neighbours(db: Database, ids: Sequence[int]) -> dict[int, tuple[Neighbour | None, ...]]:
@@ -173,9 +192,15 @@ def unlabelled_sample(db: Database, limit: int) -> list[StoredSentence]:
 
 def tally(db: Database) -> Tally:
     return Tally(
-        *db.execute(
-            "SELECT count(*), count(*) FILTER (WHERE status = 'confirmed'), "
-            "count(*) FILTER (WHERE status = 'skipped'), "
-            "count(run_id) FILTER (WHERE status IN ('unseen', 'draft')) FROM sentences"
-        ).fetchone()
+        sentences=count(db, "1"),
+        confirmed=count(db, "status = 'confirmed'"),
+        skipped=count(db, "status = 'skipped'"),
+        to_review=count(db, "status IN ('unseen', 'draft') AND run_id >= 0"),
+        teaching=count(db, "status = 'confirmed' AND NOT reserved"),
     )
+
+
+def count(db: Database, where: str, parameters: Any = ()) -> int:
+    """For this package only: `where` is SQL about `sentence_counts`."""
+    sql = f"SELECT total(n) FROM sentence_counts s WHERE {where}"
+    return int(db.execute(sql, parameters).fetchone()[0])

@@ -2,16 +2,40 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from random import Random
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.records import Document, Extent
+from spanseed.engine.records import Document, Extent, Status
 from spanseed.storage import search, sentences
 from spanseed.storage.sentences import StoredSentence
+
+
+class Scope(StrEnum):
+    """Which sentences leave in an export. Each includes those before it."""
+
+    CONFIRMED = "confirmed"
+    PREDICTED = "predicted"
+    ALL = "all"
+
+    def holds(self, sentence: StoredSentence) -> bool:
+        predicted = self is Scope.PREDICTED and sentence.confidence is not None
+        return predicted or sentence.status is Status.CONFIRMED or self is Scope.ALL
+
+
+# The ids of the documents that have a sentence within each scope.
+_IN_ORDER = """SELECT DISTINCT document_id FROM all_sentences INDEXED BY sentences_in_order
+    WHERE NOT retired AND {} ORDER BY document_id"""
+_DOCUMENTS = {
+    Scope.CONFIRMED: _IN_ORDER.format("status = 'confirmed'"),
+    Scope.PREDICTED: _IN_ORDER.format("(status = 'confirmed' OR run_id IS NOT NULL)"),
+    Scope.ALL: "SELECT id FROM documents ORDER BY id",
+}
 
 
 @dataclass(frozen=True)
@@ -22,33 +46,42 @@ class Source:
     sentences: int
 
 
-def add_source(db: Database, name: str, digest: str) -> int:
+class Fingerprint(NamedTuple):
+    of_bytes: str
+    of_content: str
+
+
+def add_source(db: Database, name: str, *, documents: int, sentences: int) -> int:
     (source_id,) = db.execute(
-        "INSERT INTO sources (name, digest, created_at) VALUES (?, ?, ?) RETURNING id",
-        [name, digest, time.time()],
+        "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?) RETURNING id",
+        [name, documents, sentences, time.time()],
     ).fetchone()
     return int(source_id)
 
 
-def source_with_digest(db: Database, digest: str) -> str | None:
-    row = db.execute("SELECT name FROM sources WHERE digest = ?", [digest]).fetchone()
+def add_file(db: Database, source_id: int, name: str, fingerprint: Fingerprint) -> int:
+    sql = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?) RETURNING id"
+    return int(db.execute(sql, [source_id, name, *fingerprint]).fetchone()[0])
+
+
+def file_like(db: Database, fingerprint: Fingerprint) -> str | None:
+    sql = "SELECT name FROM files WHERE bytes_digest = ? OR content_digest = ?"
+    row = db.execute(sql, fingerprint).fetchone()
     return str(row[0]) if row else None
 
 
 def all_sources(db: Database) -> list[Source]:
-    rows = db.query(
-        "SELECT f.id, f.name, count(DISTINCT d.id) AS documents, count(*) AS sentences "
-        "FROM sources f JOIN documents d ON d.source_id = f.id "
-        "JOIN sentences s ON s.document_id = d.id GROUP BY f.id"
-    )
-    return [Source(**row) for row in rows]
+    return [
+        Source(*row) for row in db.execute("SELECT id, name, documents, sentences FROM sources")
+    ]
 
 
 def remove_source(db: Database, source_id: int) -> None:
     (worked_on,) = db.execute(
         "SELECT count(DISTINCT s.id) FROM revisions r "
         "JOIN all_sentences s ON s.id = r.sentence_id "
-        "JOIN documents d ON d.id = s.document_id WHERE d.source_id = ? AND r.origin != 'imported'",
+        "JOIN documents d ON d.id = s.document_id JOIN files f ON f.id = d.file_id "
+        "WHERE f.source_id = ? AND r.origin != 'imported'",
         [source_id],
     ).fetchone()
     if worked_on:
@@ -59,13 +92,13 @@ def remove_source(db: Database, source_id: int) -> None:
 
 
 def add_document(
-    db: Database, source_id: int, document: Document, lots: Random, *, reserved: bool
+    db: Database, file_id: int, document: Document, lots: Random, *, reserved: bool
 ) -> list[int]:
-    """Store the text and how it is cut, but not its spans. Returns the sentences' ids."""
+    """Store the text and its words, but no span or search entry. Returns the sentences' ids."""
     (document_id,) = db.execute(
-        "INSERT INTO documents (source_id, pretokenized, columns, text) "
+        "INSERT INTO documents (file_id, pretokenized, columns, text) "
         "VALUES (?, ?, ?, ?) RETURNING id",
-        [source_id, document.pretokenized, json.dumps(document.columns), document.text],
+        [file_id, document.pretokenized, json.dumps(document.columns), document.text],
     ).fetchone()
     return [
         _add_sentence(db, document_id, document.text, sentence.words, lots.random(), reserved)
@@ -79,8 +112,8 @@ def recut(
     """Retire neighbouring sentences for bare ones with these words. Returns the new ids."""
     ids = json.dumps([sentence.id for sentence in old])
     chosen = "IN (SELECT value FROM json_each(?))"
-    text, pretokenized, lot = db.execute(
-        "SELECT d.text, d.pretokenized, min(s.lot) FROM documents d "
+    text, pretokenized, file_id, lot = db.execute(
+        "SELECT d.text, d.pretokenized, d.file_id, min(s.lot) FROM documents d "
         f"JOIN sentences s ON s.document_id = d.id WHERE s.id {chosen}",
         [ids],
     ).fetchone()
@@ -89,7 +122,14 @@ def recut(
     db.execute(f"UPDATE all_sentences SET retired = 1 WHERE id {chosen}", [ids])
     db.execute(f"DELETE FROM unchecked WHERE sentence_id {chosen}", [ids])
     reserved = any(sentence.reserved for sentence in old)
-    return [_add_sentence(db, old[0].document_id, text, words, lot, reserved) for words in new]
+    made = [_add_sentence(db, old[0].document_id, text, words, lot, reserved) for words in new]
+    search.catch_up(db)
+    db.execute(
+        "UPDATE sources SET sentences = sentences + ? "
+        "WHERE id = (SELECT source_id FROM files WHERE id = ?)",
+        [len(made) - len(old), file_id],
+    )
+    return made
 
 
 def _add_sentence(
@@ -101,23 +141,23 @@ def _add_sentence(
         "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
         [document_id, start, lot, reserved, json.dumps(words, separators=(",", ":")), text],
     ).fetchone()
-    search.add(db, sentence_id, text)
     return int(sentence_id)
 
 
+def document_ids(db: Database, scope: Scope, limit: int = -1) -> list[int]:
+    return [number for (number,) in db.execute(f"{_DOCUMENTS[scope]} LIMIT ?", [limit])]
+
+
 def documents(
-    db: Database, *, with_predictions: bool
+    db: Database, scope: Scope, only: Container[int] | None = None
 ) -> Iterator[tuple[Document, list[StoredSentence]]]:
-    """Each document that has a confirmed (or predicted) sentence, bare, with all its sentences."""
-    rows = db.execute(
-        "SELECT d.id, d.text, f.name, d.columns, d.pretokenized FROM documents d "
-        "JOIN sources f ON f.id = d.source_id WHERE d.id IN (SELECT document_id FROM sentences "
-        "WHERE status = 'confirmed' OR (? AND run_id IS NOT NULL)) ORDER BY d.id",
-        [with_predictions],
-    )
-    for document_id, text, source, columns, pretokenized in rows:
-        document = Document(text, (), source, json.loads(columns), bool(pretokenized))
-        yield (
-            document,
-            list(sentences.select(db, "s.document_id = ? ORDER BY s.start", [document_id])),
-        )
+    """Each document that has a sentence within the scope, bare, with all its sentences."""
+    for (number,) in db.execute(_DOCUMENTS[scope]):
+        if only is None or number in only:
+            text, source, columns, pretokenized = db.execute(
+                "SELECT text, name, columns, pretokenized "
+                "FROM documents d JOIN files f ON f.id = d.file_id WHERE d.id = ?",
+                [number],
+            ).fetchone()
+            bare = Document(text, (), source, json.loads(columns), bool(pretokenized), number)
+            yield bare, list(sentences.select(db, "s.document_id = ? ORDER BY s.start", [number]))

@@ -9,6 +9,7 @@ from sqlite_utils import Database
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.protocols import MAX_TYPES
 from spanseed.engine.tags import name_key
+from spanseed.storage.labels import last_revision
 
 MAX_NAME_LENGTH = 80
 MAX_DESCRIPTION_LENGTH = 1000
@@ -42,6 +43,11 @@ def names_by_id(db: Database) -> dict[int, str]:
     return {stored.id: stored.name for stored in all_types(db)}
 
 
+def added_since(db: Database, revision_id: int) -> set[int]:
+    sql = "SELECT id FROM types WHERE counts_as = id AND after_revision >= ?"
+    return {type_id for (type_id,) in db.execute(sql, [revision_id])}
+
+
 def id_for(db: Database, name: str) -> int:
     """The type that goes by this name, or that took in one of this name, or else a new one."""
     rows = db.execute(
@@ -60,9 +66,9 @@ def add(db: Database, name: str, description: str = "", source_url: str | None =
     hotkey = next((key for key in HOTKEYS if all(o.hotkey != key for o in others)), None)
     new = _checked(StoredType(0, name, description, source_url, colour, hotkey), others)
     (type_id,) = db.execute(
-        "INSERT INTO types (name, description, source_url, colour, hotkey) "
-        "VALUES (?, ?, ?, ?, ?) RETURNING id",
-        [new.name, new.description, new.source_url, new.colour, new.hotkey],
+        "INSERT INTO types (name, description, source_url, colour, hotkey, after_revision) "
+        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        [new.name, new.description, new.source_url, new.colour, new.hotkey, last_revision(db)],
     ).fetchone()
     db.execute("UPDATE types SET counts_as = id WHERE id = ?", [type_id])
     db.execute(

@@ -50,8 +50,8 @@ def _cards(project: Project, body: dict[str, Any]) -> dict[str, Any]:
 
 def _decisions(project: Project, body: dict[str, Any]) -> dict[str, Any]:
     decisions = [wire.to_decision(fields) for fields in body["decisions"]]
-    refused = labelling.save(project, decisions, home.author())
-    return {"refused": len(refused), "counts": wire.counts(project)}
+    refused, crossed = labelling.save(project, decisions, home.author())
+    return {"refused": len(refused), "crossed": crossed, "counts": wire.counts(project)}
 
 
 def _counts(project: Project, _: dict[str, Any]) -> dict[str, Any]:

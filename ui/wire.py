@@ -40,7 +40,7 @@ def from_card(card: Card, queue: Queue) -> dict[str, Any]:
         "spans": spans,
         "status": sentence.status,
         "author": sentence.revision and sentence.revision.author,
-        "follows": sentence.revision and sentence.revision.decision,
+        "follows": sentence.revision and sentence.revision.token,
         "rejections": sentence.rejections,
         "confidence": None if sentence.reserved else sentence.confidence,
         "reserved": sentence.reserved,

@@ -4,13 +4,15 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
 from spanseed.engine import tags
 from spanseed.engine.documents import from_words
-from spanseed.engine.errors import InputError
+from spanseed.engine.errors import InputError, SpanseedError
+from spanseed.engine.files import File
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, Example, Status
 
 _DOCUMENT_MARKER = "-DOCSTART-"
@@ -28,8 +30,6 @@ class _Layout:
 
     def is_comment(self, line: str, cells: list[str]) -> bool:
         """`# sent_id = 1` is a comment, but `#` is also a word."""
-        if not line.startswith("#"):
-            return False
         if len(cells) != self.width:
             return True
         return line.startswith("# ") and not (
@@ -37,16 +37,14 @@ class _Layout:
         )
 
 
-def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """Document markers group sentences. Without them each sentence is a document."""
-    layout = _find_layout(_sample(content))
+    layout = _find_layout(_sample(file, options))
     if options.labels and layout.width > 1 and layout.tag is None:
-        raise InputError(
-            source, None, "no column holds tags such as O and B-Drug; numbers need names"
-        )
+        raise InputError(file.name, None, "no column holds tags such as O and B-Drug")
     status = Status.CONFIRMED if options.labels and layout.tag is not None else Status.UNSEEN
     grouped: list[Example] | None = None
-    for example in _sentences(content, source, layout, options.labels):
+    for example in _sentences(file, layout, options):
         if example is None:
             if grouped:
                 yield from_words(grouped, status)
@@ -59,65 +57,72 @@ def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
         yield from_words(grouped, status)
 
 
-def write(documents: Iterable[Document], stream: TextIO) -> None:
-    labels: set[str] = set()
+def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
     for document in documents:
-        for sentence in document.sentences:
-            example = document.example_of(sentence)
-            labels.update(mention.label for mention in example.mentions)
+        for example in map(document.example_of, document.sentences):
             iob2 = tags.to_iob2(len(example.words), example.mentions)
-            stream.writelines(f"{w}\t{tag}\n" for w, tag in zip(example.words, iob2, strict=True))
-            stream.write("\n")
-    tags.check_distinct(sorted(labels))
+            rows = (f"{word}\t{tag}\n" for word, tag in zip(example.words, iob2, strict=True))
+            stream.write("".join(rows) + "\n")
 
 
-def looks_tagged(content: str) -> bool:
-    rows = _sample(content[:100_000])
+def looks_tagged(file: File, options: ReadOptions) -> bool:
+    rows = _sample(file, options)
+    if options.tag_names and not options.column and rows:
+        return all(2 <= len(row) <= 6 and row[-1].isdigit() for row in rows)
     tagged = sum(2 <= len(row) <= 6 and (_is_tag(row[0]) or _is_tag(row[-1])) for row in rows)
     has_outside = any(tags.is_outside(row[0]) or tags.is_outside(row[-1]) for row in rows)
     return has_outside and len(rows) > 1 and tagged >= 0.9 * len(rows)
 
 
-def _sentences(
-    content: str, source: str, layout: _Layout, with_labels: bool
-) -> Iterator[Example | None]:
+def _sentences(file: File, layout: _Layout, options: ReadOptions) -> Iterator[Example | None]:
     """Each sentence, and None for each document marker."""
     words: list[str] = []
     labels: list[str] = []
-    for number, line, cells in _lines(content + "\n\n"):
+    for number, line, cells in _lines(chain(file.lines(options.encoding), ["\n"])):
         if not cells or _DOCUMENT_MARKER in cells:
             if words:
                 yield Example(tuple(words), tags.to_mentions(labels))
             if cells:
                 yield None
             words, labels = [], []
-        elif layout.is_comment(line, cells):
+        elif line[0] == "#" and layout.is_comment(line, cells):
             continue
-        elif len(cells) != layout.width and (with_labels or len(cells) <= layout.word):
+        elif len(cells) != layout.width and (options.labels or len(cells) <= layout.word):
             cause = f"{len(cells)} columns where the other lines have {layout.width}"
-            raise InputError(source, number, "a word without a tag" if len(cells) == 1 else cause)
+            raise InputError(
+                file.name, number, "a word without a tag" if len(cells) == 1 else cause
+            )
         else:
             words.append(cells[layout.word])
-            if with_labels and layout.tag is not None:
-                if cells[layout.tag].upper() in ("B-", "I-"):
-                    raise InputError(source, number, f"the tag {cells[layout.tag]} names no type")
-                labels.append(cells[layout.tag])
+            if options.labels and layout.tag is not None:
+                tag = cells[layout.tag]
+                labels.append(tag if tag == "O" else _checked(tag, options, file.name, number))
 
 
-def _lines(content: str) -> Iterator[tuple[int, str, list[str]]]:
+def _checked(tag: str, options: ReadOptions, source: str, line: int) -> str:
+    if tag.upper() in ("B-", "I-"):
+        raise InputError(source, line, f"the tag {tag} names no type")
+    try:
+        return tags.named(tag, options.tag_names)
+    except SpanseedError as error:
+        raise InputError(source, line, str(error), error.question) from None
+
+
+def _lines(lines: Iterable[str]) -> Iterator[tuple[int, str, list[str]]]:
     at_top = True
-    for number, line in enumerate(io.StringIO(content, newline=None), start=1):
-        parts = line.strip().split("\t") if "\t" in line.strip() else line.split()
-        cells = [cell for part in parts if (cell := part.strip())]
+    for number, line in enumerate(lines, start=1):
+        cells = line.split()
+        if len(cells) > 2 and "\t" in line.strip():  # then a word or a tag may hold a space
+            cells = [cell for part in line.split("\t") if (cell := part.strip())]
         if not (at_top and cells and _is_heading(cells)):
             yield number, line, cells
         at_top = at_top and not cells
 
 
-def _sample(content: str) -> list[list[str]]:
+def _sample(file: File, options: ReadOptions) -> list[list[str]]:
     rows = (
         cells
-        for _, line, cells in _lines(content)
+        for _, line, cells in _lines(io.StringIO(file.head(options.encoding), newline=""))
         if cells and _DOCUMENT_MARKER not in cells and (line[0] != "#" or _is_tag(cells[-1]))
     )
     return list(islice(rows, _SAMPLE_ROWS))
@@ -138,7 +143,7 @@ def _find_layout(rows: list[list[str]]) -> _Layout:
 
 
 def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
-    """The one with the most prefixed tags, or else the outer one with the most O's."""
+    """The one with the most prefixed tags, the outer one with the most O's, or a last of numbers."""
 
     def merit(number: int) -> tuple[int, int]:
         cells, outer = columns[number], number in (0, len(columns) - 1)
@@ -148,6 +153,8 @@ def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
         return len(names) if is_tags and not is_chunks else 0, outer * sum(map(_is_tag, cells))
 
     best = max(reversed(range(len(columns))), key=merit)
+    if all(cell.isdigit() for cell in columns[-1]) and not merit(best)[0]:
+        return len(columns) - 1
     return best if any(merit(best)) else None
 
 

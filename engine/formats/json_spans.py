@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats import offsets
+from spanseed.engine.formats.json_rows import pop
+from spanseed.engine.formats.offsets import Claim
 from spanseed.engine.formats.options import OffsetUnit, ReadOptions
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Extent, Span
-from spanseed.engine.words import split_words
 
 _WHOLE = re.compile(r"-?\d{1,15}(\.0)? -?\d{1,15}(\.0)?")
+_NOT_ACCEPTED = ("reject", "ignore")
 
 
 def dump(span: Span) -> dict[str, Any]:
@@ -18,28 +21,45 @@ def dump(span: Span) -> dict[str, Any]:
     return fields if span.score is None else fields | {"score": round(span.score, 4)}
 
 
-def pop(row: dict[str, Any], *names: str) -> Any:
-    """Remove and return the value under the first of `names`, in any letter case."""
-    keys = {key.strip().casefold(): key for key in reversed(row)}
-    found = (keys[name.casefold()] for name in names if name.casefold() in keys)
-    return next((row.pop(key) for key in found), None)
-
-
-def take(row: dict[str, Any], text: str, options: ReadOptions) -> list[Span] | None:
+def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> list[Span] | None:
     """Remove the row's spans and return them, or None if nobody has labelled it."""
-    items = pop(row, "spans")
-    unit: OffsetUnit | None = options.offsets or "codepoints"
+    items, answer = pop(row, "spans"), _answer(row)
+    usual: OffsetUnit | None = "codepoints"
     if items is None and (key := _doccano_key(row)):
-        items, unit = row.pop(key), options.offsets
-    if row.get("answer") in ("reject", "ignore"):
-        row["earlier_answer"] = row.pop("answer")  # or it would cancel the labels given later
+        items, usual = row.pop(key), None
+    if answer in _NOT_ACCEPTED:
+        row["earlier_answer"] = pop(row, "answer")  # or it would cancel the labels given later
+        notes.add("Rejected or ignored rows, read without their spans", options.labels)
         return None
-    if items is None or not options.labels:
+    if (items is None and answer != "accept") or not options.labels:
         return None
-    if not isinstance(items, list):
+    if not isinstance(items, list | None):
         raise SpanseedError('"spans" must be a list')
-    spans = [_span(item) for item in items]
-    return spans if unit == "codepoints" else _resolve_unit(text, spans, unit)
+    accepted = [item for item in items or () if _answer(item) not in _NOT_ACCEPTED]
+    notes.add("Rejected spans, skipped", len(items or ()) - len(accepted))
+    spans = offsets.resolved(text, list(map(claim, accepted)), options.offsets, usual)
+    return [replace(span, score=None) for span in spans] if answer == "accept" else spans
+
+
+def claim(item: Any) -> Claim:
+    score = quote = None
+    if isinstance(item, dict):
+        fields = dict(item)
+        score, quote = fields.get("score"), fields.get("text")
+        item = [
+            pop(fields, "start", "start_offset"),
+            pop(fields, "end", "end_offset"),
+            pop(fields, "label", "type", "labels"),
+        ]
+    match item:
+        # pandas writes 5 as 5.0, and some tools as "5".
+        case [start, end, str(label) | [str(label)]] if label.strip() and _WHOLE.fullmatch(
+            f"{start} {end}"
+        ):
+            known = isinstance(score, int | float) and 0 <= score <= 1
+            span = Span(int(float(start)), int(float(end)), label.strip(), score if known else None)
+            return Claim(span, quote if isinstance(quote, str) else None)
+    raise SpanseedError('a span needs whole numbers for "start" and "end" and a name for "label"')
 
 
 def stretches(items: Any) -> list[Extent]:
@@ -49,52 +69,16 @@ def stretches(items: Any) -> list[Extent]:
         raise SpanseedError('"unreviewed" must be a list of [start, end] pairs') from None
 
 
+def _answer(fields: Any) -> str:
+    return str(fields.get("answer", "")).lower() if isinstance(fields, dict) else ""
+
+
 def _doccano_key(row: dict[str, Any]) -> str | None:
-    for key in ("entities", "label", "labels"):
-        if isinstance(row.get(key), list) and all(isinstance(i, list | dict) for i in row[key]):
-            return key
-    return None
-
-
-def _span(item: Any) -> Span:
-    score = None
-    if isinstance(item, dict):
-        fields = dict(item)
-        score = pop(fields, "score")
-        item = [
-            pop(fields, "start", "start_offset"),
-            pop(fields, "end", "end_offset"),
-            pop(fields, "label", "type"),
-        ]
-    match item:
-        # pandas writes 5 as 5.0, and some tools as "5".
-        case [start, end, str(label)] if label.strip() and _WHOLE.fullmatch(f"{start} {end}"):
-            known = isinstance(score, int | float) and 0 <= score <= 1
-            return Span(int(float(start)), int(float(end)), label.strip(), score if known else None)
-    raise SpanseedError('a span needs whole numbers for "start" and "end" and a name for "label"')
-
-
-def _resolve_unit(text: str, spans: list[Span], unit: OffsetUnit | None) -> list[Span]:
-    """doccano's editor counts an emoji as two and its importers as one. Word edges tell which."""
-    if max(text, default="") <= "\uffff":
-        return spans
-    units = accumulate((2 if character > "\uffff" else 1 for character in text), initial=0)
-    position = {count: number for number, count in enumerate(units)}
-    shifted = [
-        replace(span, start=position.get(span.start, -1), end=position.get(span.end, -1))
-        for span in spans
+    keys = [
+        key
+        for key, value in row.items()
+        if key.strip().casefold() in ("entities", "label", "labels")
+        and isinstance(value, list)
+        and all(isinstance(item, list | dict) for item in value)
     ]
-    if unit == "utf16" or shifted == spans:
-        return shifted
-    starts, ends = map(set, zip(*split_words(text), strict=True))
-    fitting = [
-        reading
-        for reading in (spans, shifted)
-        if all(span.start in starts and span.end in ends for span in reading)
-    ]
-    if len(fitting) != 1:
-        raise SpanseedError(
-            "the offsets may count an emoji as one character or as two; "
-            "say which (convert or import with --offsets codepoints or utf16)"
-        )
-    return fitting[0]
+    return max(keys, key=lambda key: len(row[key]), default=None)

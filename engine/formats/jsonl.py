@@ -1,11 +1,9 @@
-"""JSON Lines: one document a line. Ours is `{"text": ..., "spans": [...]}`, as is Prodigy's.
+"""Documents as JSON objects. Ours is `{"text": ..., "spans": [...]}`, as is Prodigy's.
 
 Two optional keys of ours keep a round trip honest. `unreviewed` lists the stretches that no
 person confirmed, and `pretokenized` says that spaces part the words and line breaks the sentences.
 """
 
-import io
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -13,30 +11,31 @@ from typing import Any, TextIO
 
 import regex
 
-from spanseed.engine import tags
-from spanseed.engine.documents import checked_spans, cut_at_spans, from_text, from_words, spans_in
-from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.formats import json_spans
-from spanseed.engine.formats.options import TEXT_NAMES, ReadOptions
-from spanseed.engine.records import Document, Example, Sentence, Span, Status, word_range
+from spanseed.engine.documents import checked_spans, cut_at_spans, from_text, spans_in
+from spanseed.engine.errors import InputError, Question, SpanseedError
+from spanseed.engine.files import File
+from spanseed.engine.formats import huggingface, json_rows, json_spans, label_studio, offsets
+from spanseed.engine.formats.columns import beside
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.notes import Notes
+from spanseed.engine.records import Document, Sentence, Span, Status, word_range
 
 _OWN_KEYS = ("text", "spans", "unreviewed", "pretokenized")
-_TAG_KEYS = ("ner_tags", "tags", "labels")
 _LINE = regex.compile(r"[^\n]+")
 _SPACED_WORD = regex.compile(r"\S+")
 
 
-def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
-    for number, line in enumerate(io.StringIO(content, newline=None), start=1):
-        if not line.strip():
-            continue
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    for line, item, row in json_rows.rows(file, options.encoding):
+        notes.at = (file.name, line)
         try:
-            yield _document(_parse(line), options)
+            document = _document(row, options, notes)
         except SpanseedError as error:
-            raise InputError(source, number, str(error)) from None
+            raise InputError(file.name, line, f"{item}{error}", error.question) from None
+        yield document
 
 
-def write(documents: Iterable[Document], stream: TextIO) -> None:
+def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
     for document in documents:
         row: dict[str, Any] = {
             "text": document.text,
@@ -46,43 +45,25 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
             row["unreviewed"] = unreviewed
         if document.pretokenized:
             row["pretokenized"] = True
-        for key, value in document.columns.items():
-            row[f"{key}_column" if key.casefold() in _OWN_KEYS else key] = value
-        stream.write(json.dumps(row, ensure_ascii=False) + "\n")
+        stream.write(json_rows.line_of(row | beside(document, _OWN_KEYS)))
 
 
-def _parse(line: str) -> dict[str, Any]:
-    try:
-        row = json.loads(line)
-        json.dumps(row, ensure_ascii=False).encode()
-    except RecursionError:
-        raise SpanseedError("the JSON is nested too deeply") from None
-    except UnicodeError:
-        raise SpanseedError("a \\u escape holds half of a character") from None
-    except ValueError as error:
-        cause = getattr(error, "msg", error)
-        raise SpanseedError(f"not valid JSON ({cause}); JSONL has one object a line") from None
-    if not isinstance(row, dict):
-        raise SpanseedError('each line must be an object such as {"text": "..."}')
-    return row
+def _document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Document:
+    if huggingface.is_row(row):
+        return huggingface.document(row, options, notes)
+    if label_studio.is_task(row):
+        task, row = row, row["data"]
+        text = _pop_text(row, options, sole=True)
+        spans = label_studio.spans(task, text, options, notes) if options.labels else None
+    else:
+        text = _pop_text(row, options, sole=False)
+        spans = json_spans.take(row, text, options, notes)
+    if isinstance(tokens := row.get("tokens"), list) and all(isinstance(t, dict) for t in tokens):
+        del row["tokens"]  # Prodigy's, which would go stale
 
-
-def _document(row: dict[str, Any], options: ReadOptions) -> Document:
-    tag_key = next((key for key in _TAG_KEYS if key in row), None)
-    if isinstance(row.get("tokens"), list) and (tag_key == "ner_tags" or "text" not in row):
-        if options.labels and row.get("spans"):
-            raise SpanseedError('"spans" need the "text" that their offsets count in')
-        document = _from_tokens(row.pop("tokens"), row.pop(tag_key or "", None), options)
-        return replace(document, columns=row)
-
-    names = [options.column] if options.column else TEXT_NAMES
-    text = json_spans.pop(row, *names)
-    if not isinstance(text, str):
-        raise SpanseedError(f'no "{names[0]}" string among the keys {", ".join(row) or "(none)"}')
-    spans = json_spans.take(row, text, options)
     status = Status.UNSEEN if spans is None else Status.CONFIRMED
     cut = _from_spaced_text if row.pop("pretokenized", False) is True else from_text
-    document = cut(text, spans or (), status)
+    document = cut(text, offsets.without_overlaps(text, spans or (), row, notes), status)
     unreviewed = json_spans.stretches(row.pop("unreviewed", []))
     sentences = tuple(
         _as_unreviewed(sentence)
@@ -94,19 +75,19 @@ def _document(row: dict[str, Any], options: ReadOptions) -> Document:
     return replace(document, sentences=sentences, columns=row)
 
 
-def _from_tokens(tokens: list[Any], labels: Any, options: ReadOptions) -> Document:
-    if not all(
-        isinstance(t, str) and t.strip() and not regex.search(r"[\t\r\n]", t) for t in tokens
-    ):
-        raise SpanseedError('"tokens" must be words: strings that are not blank, on one line')
-    if labels is None or not options.labels:
-        return from_words([Example(tuple(tokens))] if tokens else [], Status.UNSEEN)
-    if not isinstance(labels, list) or len(labels) != len(tokens):
-        raise SpanseedError(f"there must be one tag for each of the {len(tokens)} tokens")
-    if not all(isinstance(label, str) and label.strip() for label in labels):
-        raise SpanseedError('tags must be names such as "B-DRUG", not numbers or blanks')
-    example = Example(tuple(tokens), tags.to_mentions(labels))
-    return from_words([example] if tokens else [], Status.CONFIRMED)
+def _pop_text(row: dict[str, Any], options: ReadOptions, *, sole: bool) -> str:
+    """With `sole`, a row's only string is its text whatever it is called."""
+    keys = [key for key, value in row.items() if isinstance(value, str | None)]
+    sizes = {key: len(row[key] or "") for key in keys}
+    names = [*options.text_names, *(keys if sole and len(keys) == 1 else ())]
+    if {name.casefold() for name in names} & {key.strip().casefold() for key in keys}:
+        text = json_rows.pop(row, *names)
+        if isinstance(text, str | None):
+            return text or ""
+    raise SpanseedError(
+        f'no "{names[0]}" string; choose the text with --column: {", ".join(keys) or "(none)"}',
+        Question("column", sorted(keys, key=lambda key: -sizes[key])) if keys else None,
+    )
 
 
 def _from_spaced_text(text: str, spans: Iterable[Span], status: Status) -> Document:

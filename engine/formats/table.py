@@ -1,132 +1,96 @@
-"""CSV and TSV as spreadsheets save them: one document a row, the other cells kept beside it."""
+"""Rows of cells, from any kind of table: one document a row, the other cells kept beside it."""
 
-import csv
-import io
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
 
 from spanseed.engine.documents import from_text
-from spanseed.engine.errors import InputError
-from spanseed.engine.files import MAX_FILE_MEGABYTES
-from spanseed.engine.formats.options import TEXT_NAMES, ReadOptions
+from spanseed.engine.errors import InputError, Question
+from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.records import Document
 
-_SEPARATORS = ",;\t|"
-_SAMPLE_ROWS = 50
-_Row = tuple[int, list[str]]  # the line it starts on, and its cells
+Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
-csv.field_size_limit(MAX_FILE_MEGABYTES * 2**20)
+_SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True)
 class Header:
-    separator: str
     line: int
     names: list[str]
     wordiest: str  # the column with the longest cells: a guess to offer, not to act on
+    merit: tuple[bool, bool, int]  # greater where the rows look more like a table
 
     def find(self, *wanted: str) -> str | None:
         by_key = {name.casefold(): name for name in reversed(self.names)}
         keys = (name.strip().casefold() for name in wanted)
         return next((by_key[key] for key in keys if key in by_key), None)
 
+    def question(self, *wanted: str) -> Question:
+        return Question(
+            "column", list(dict.fromkeys([self.find(*wanted) or self.wordiest, *self.names]))
+        )
 
-def read(content: str, source: str, options: ReadOptions) -> Iterator[Document]:
-    header = find_header(content, source, options.column)
-    column = _text_column(header, source, options.column)
-    width = len(header.names)
-    for line, cells in _body(content, header, source):
-        if width == 1:  # a list of texts, whose commas need not have been quoted
-            cells = [header.separator.join(cells)]
-        elif _width(cells) > width:
-            raise InputError(
-                source,
-                line,
-                f"{len(cells)} cells under {width} column names; "
-                f"text that holds {header.separator!r} must be in double quotes",
-            )
-        columns = dict(zip(header.names, cells, strict=False))
-        yield replace(from_text(columns.pop(column, "")), columns=columns)
+    def text_column(self, source: str, options: ReadOptions) -> str:
+        if found := self.find(*options.text_names):
+            return found
+        problem = "which column holds the text?"
+        if options.column:
+            problem = f"no column is called “{options.column}”."
+        cause = f"{problem} Choose with --column: {', '.join(self.names)}"
+        raise InputError(source, self.line, cause, self.question())
 
 
-def find_header(content: str, source: str, column: str | None = None) -> Header:
-    """Find the separator and the row of column names, below any title."""
-    wanted = {name.strip().casefold() for name in ([column] if column else TEXT_NAMES)}
-    readings = []
-    for separator in _SEPARATORS:
-        rows = list(islice(_rows(content, separator, source), _SAMPLE_ROWS))
-        if not rows:
-            raise InputError(source, None, "the file is empty")
-        usual, agreeing = Counter(_width(cells) for _, cells in rows).most_common(1)[0]
-        named = [n for n, (_, cells) in enumerate(rows[:10]) if _names_one_of(cells, wanted)]
-        wide = [n for n, (_, cells) in enumerate(rows) if _width(cells) >= usual]
+def find_header(rows: Iterable[Row], options: ReadOptions) -> Header | None:
+    """The row of column names, below any title. None if there are no rows."""
+    sample = list(islice(filled(rows), _SAMPLE_ROWS))
+    if not sample:
+        return None
+    wanted = {name.strip().casefold() for name in options.text_names}
+    usual, agreeing = Counter(width(cells) for _, cells in sample).most_common(1)[0]
+    wide = [n for n, (_, cells) in enumerate(sample) if width(cells) >= usual]
+    named = [
+        n
+        for n, (_, cells) in enumerate(sample[:10])
+        if any(cell.strip().casefold() in wanted for cell in cells)
         # Further down, a cell such as "document" is data, unless the longest text is under it.
-        named = [
-            n
-            for n in named
-            if column
+        and (
+            options.column
             or n <= wide[0]
-            or rows[n][1][_wordiest(rows[n:])].strip().casefold() in wanted
-        ]
-        first = next((n for n in named if n in wide), (named or wide)[0])
-        merit = (bool(named), usual > 1 and first in wide, agreeing)
-        readings.append((merit, separator, rows[first:]))
-
-    _, separator, rows = max(readings, key=lambda reading: reading[0])
-    line, cells = rows[0]
+            or cells[_wordiest(sample[n:])].strip().casefold() in wanted
+        )
+    ]
+    first = next((n for n in named if n in wide), (named or wide)[0])
+    line, cells = sample[first]
     names = _distinct_names(cells)
-    return Header(separator, line, names, names[_wordiest(rows)])
+    merit = (bool(named), usual > 1 and first in wide, agreeing)
+    return Header(line, names, names[_wordiest(sample[first:])], merit)
 
 
-def _wordiest(rows: list[_Row]) -> int:
-    (_, header), *body = rows
-    return max(range(len(header)), key=lambda n: sum(len("".join(c[n : n + 1])) for _, c in body))
+def body(rows: Iterable[Row], header: Header) -> Iterator[Row]:
+    return (row for row in filled(rows) if row[0] > header.line)
 
 
-def _text_column(header: Header, source: str, column: str | None) -> str:
-    if found := header.find(*([column] if column else TEXT_NAMES)):
-        return found
-    problem = f"no column is called “{column}”" if column else "which column holds the text?"
-    raise InputError(
-        source, header.line, f"{problem} Choose with --column: {', '.join(header.names)}"
-    )
+def document(header: Header, column: str, cells: Sequence[str]) -> Document:
+    columns = dict(zip(header.names, [*cells, *[""] * len(header.names)], strict=False))
+    unnamed = enumerate(cells[len(header.names) :], start=len(header.names) + 1)
+    columns |= {f"column {number}": cell for number, cell in unnamed if cell.strip()}
+    return replace(from_text(columns.pop(column)), columns=columns)
 
 
-def _body(content: str, header: Header, source: str) -> list[_Row]:
-    try:
-        rows = list(_rows(content, header.separator, source, strict=True))
-    except InputError:
-        if header.separator != "\t" and len(header.names) > 1:
-            raise
-        # Lists and TSV files are often written with no quoting, and then a quote is only text.
-        rows = list(_rows(content, header.separator, source, quoting=csv.QUOTE_NONE))
-    return [row for row in rows if row[0] > header.line]
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def _rows(content: str, separator: str, source: str, **dialect: Any) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, **dialect)
-    line = 1
-    try:
-        for cells in reader:
-            if _width(cells):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            source, line, 'a quoted cell is not closed; write a quote inside a cell as ""'
-        ) from None
-
-
-def _width(cells: list[str]) -> int:
+def width(cells: Sequence[str]) -> int:
     """Spreadsheets pad rows with empty cells, which do not count."""
     return max((n + 1 for n, cell in enumerate(cells) if cell.strip()), default=0)
 
 
-def _names_one_of(cells: list[str], wanted: set[str]) -> bool:
-    return any(cell.strip().casefold() in wanted for cell in cells)
+def _wordiest(rows: list[Row]) -> int:
+    (_, names), *others = rows
+    return max(range(len(names)), key=lambda n: sum(len("".join(c[n : n + 1])) for _, c in others))
 
 
 def _distinct_names(cells: list[str]) -> list[str]:

@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.files import decode, read_bytes
-from spanseed.engine.formats.json_spans import pop
+from spanseed.engine.files import File
+from spanseed.engine.formats.json_rows import pop
 from spanseed.engine.records import EntityType
 
 
 def read(path: Path) -> list[EntityType]:
     source = str(path)
     try:
-        items = json.loads(decode(read_bytes(path), source))
+        items = json.loads(File.at(path).text(None))
     except json.JSONDecodeError as error:
         raise InputError(source, error.lineno, f"not valid JSON ({error.msg})") from None
     except (RecursionError, ValueError):

@@ -57,7 +57,7 @@ def starting_encoder(options: AdaptOptions, layers: int | None, on_progress: OnP
 def _restore_encoder(encoder: Encoder, folder: Path) -> dict[str, Tensor]:
     """Returns the stored weights that are not the encoder's."""
     try:
-        stored = load_file(folder / checkpoint.WEIGHTS)
+        stored = load_file(checkpoint.sound_weights(folder))
         names = [name for name in stored if name.startswith(_ENCODER)]
         own = {name.removeprefix(_ENCODER): stored.pop(name) for name in names}
         if encoder.load_state_dict(own, strict=False).unexpected_keys:

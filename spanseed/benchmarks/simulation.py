@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from spanseed.engine.files import File
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.quality import Pairing, paired
 from spanseed.engine.records import Example, Status
@@ -17,6 +18,7 @@ from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Origin, StoredSentence
 from spanseed.workflows import importing, labelling, live
+from spanseed.workflows.uploads import Upload
 
 _AUTHOR = "simulation"
 
@@ -59,10 +61,9 @@ def person_at_work(corpus: Path, support: str | None, seed: int) -> Iterator[Per
     pool = read_task(corpus / "pool.conll", corpus / "types.json", None, ReadOptions())
     shuffled = Random(seed).sample(list(pool.examples), len(pool.examples))
     text = "\n".join("".join(f"{word}\tO\n" for word in example.words) for example in shuffled)
-    uploads = [importing.Upload("pool.conll", text.encode(), label_use="ignore")]
+    uploads = [Upload(File.of("pool.conll", text.encode()), label_use="ignore")]
     if support:
-        labels = (corpus / "support" / f"{support}.conll").read_bytes()
-        uploads.append(importing.Upload("support.conll", labels))
+        uploads.append(Upload(File.at(corpus / "support" / f"{support}.conll")))
     with TemporaryDirectory() as folder:
         project = Project.create(Path(folder), corpus.name)
         with project.writing() as db:

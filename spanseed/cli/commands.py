@@ -10,9 +10,10 @@ import click
 from click_default_group import DefaultGroup
 
 from spanseed import api
-from spanseed.cli.options import PATH, adapting, device, offsets, reading
-from spanseed.engine import checkpoint, formats, methods
+from spanseed.cli.options import PATH, adapting, device, file_format, reading, reading_labels
+from spanseed.engine import checkpoint, methods
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats.writing import format_for
 from spanseed.version import VERSION
 
 
@@ -70,13 +71,14 @@ def adapt(support: Path, out: Path, **options: Any) -> None:
 @main.command()
 @click.argument("model", type=PATH)
 @click.argument("source", metavar="INPUT", type=PATH)
-@click.option("--out", required=True, type=PATH, help="A .conll or .jsonl file.")
+@click.option("--out", required=True, type=PATH, help="The file to write.")
+@file_format
 @device
 @reading
 def tag(model: Path, source: Path, out: Path, device: str, **options: Any) -> None:
     """Find the entities in INPUT."""
     source.stat()  # these two fail at once, where loading the model takes seconds
-    formats.writer_for(out)
+    format_for(out, options["format"])
     api.load(model, device=device).tag_file(source, out, **options)
 
 
@@ -101,10 +103,11 @@ def evaluate(gold: Path, predicted: Path, as_json: bool) -> None:
 @main.command()
 @click.argument("source", metavar="INPUT", type=PATH)
 @click.argument("out", metavar="OUTPUT", type=PATH)
+@file_format
 @reading
-@offsets
+@reading_labels
 def convert(source: Path, out: Path, **options: Any) -> None:
-    """Rewrite INPUT as a .conll or .jsonl file."""
+    """Rewrite INPUT, a file, folder or ZIP archive, in another format."""
     api.convert(source, out, **options)
 
 
@@ -120,23 +123,46 @@ def convert(source: Path, out: Path, **options: Any) -> None:
 )
 @click.option("--reserve", is_flag=True, help="Keep these sentences out of all training.")
 @reading
-@offsets
+@reading_labels
 def import_files(project: Path, files: tuple[Path, ...], **options: Any) -> None:
-    """Add files to the folder PROJECT, which is made if absent."""
+    """Add files, folders or ZIP archives to the folder PROJECT, which is made if absent."""
     added = api.import_files(project, files, **options)
-    _say("Added documents: {documents}, sentences: {sentences}, labels: {labels}.".format(**added))
+    summary = (
+        "Added files: {files}, documents: {documents}, sentences: {sentences}, labels: {labels}."
+    )
+    _say(f"{summary} Duplicate files: {{duplicates}}.".format(**added))
 
 
 @main.command()
 @click.argument("project", type=PATH)
 @click.argument("out", metavar="OUTPUT", type=PATH)
+@file_format
 @click.option("--predictions", is_flag=True, help="Include predictions that nobody has reviewed.")
+@click.option("--all", "everything", is_flag=True, help="Include every sentence, as it stands.")
 @click.option("--min-confidence", default=0.0, help="Leave out less sure predictions (0 to 1).")
+@click.option("--split", metavar="80/10/10", help="Write train, dev and test files, by document.")
+@click.option("--seed", default=0, show_default=True, help="Of the split.")
 def export(project: Path, out: Path, **options: Any) -> None:
-    """Write PROJECT's confirmed sentences to a .conll or .jsonl file."""
+    """Write PROJECT's confirmed sentences to OUTPUT."""
     written = api.export(project, out, **options)
     summary = "Wrote confirmed sentences: {confirmed}, unreviewed: {unreviewed}, labels: {labels}."
     _say(summary.format(**written))
+
+
+@main.command()
+@click.argument("project", type=PATH)
+@click.argument("out", metavar="ARCHIVE.zip", type=PATH)
+def archive(project: Path, out: Path) -> None:
+    """Write all of PROJECT, with its history and models, as one file."""
+    api.archive(project, out)
+
+
+@main.command()
+@click.argument("source", metavar="ARCHIVE", type=PATH)
+@click.argument("project", type=PATH)
+def restore(source: Path, project: Path) -> None:
+    """Make the new folder PROJECT from an archive or a backup."""
+    api.restore(source, project)
 
 
 def _say(message: str) -> None:

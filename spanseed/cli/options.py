@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 
 from spanseed.engine import methods
+from spanseed.engine.formats.options import OFFSET_UNITS
+from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.protocols import DEFAULT_METHOD, DEVICES
 
 Command = Callable[..., None]
@@ -37,11 +39,15 @@ def named_values(flag: str, name: str, help_text: str) -> Option:
 
 
 device = click.option("--device", type=click.Choice(DEVICES), default="auto", show_default=True)
-offsets = click.option(
-    "--offsets", type=click.Choice(["codepoints", "utf16"]), help="What JSONL offsets count."
+reading_labels = together(
+    click.option("--offsets", type=click.Choice(OFFSET_UNITS), help="What a file's offsets count."),
+    click.option("--tag-names", help="For tags that are numbers, from 0: O,B-Drug,I-Drug."),
+)
+file_format = click.option(
+    "--format", type=click.Choice(list(FORMATS)), help="[default: by the output's ending]"
 )
 reading = together(
-    click.option("--column", help="The CSV column or JSON key that holds the text."),
+    click.option("--column", help="The table's column or JSON key that holds the text."),
     click.option("--lines", is_flag=True, help="Each line of a TXT file is a document."),
     click.option("--encoding", help="The file's encoding, if it is not recognised."),
 )

@@ -2,12 +2,14 @@
 
 from importlib.resources import as_file, files
 
+from spanseed.engine.files import File
 from spanseed.engine.formats import type_list
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.storage import types
 from spanseed.storage.project import Project
 from spanseed.workflows import home
-from spanseed.workflows.importing import Upload, import_uploads
+from spanseed.workflows.importing import import_uploads
+from spanseed.workflows.uploads import Upload
 
 _AUTHOR = "model-labelled demo data"
 
@@ -19,7 +21,7 @@ def create_demo() -> Project:
         for entity_type in type_list.read(path):
             types.add(db, entity_type.name, entity_type.description)
     uploads = [
-        Upload(name, (data / name).read_bytes(), ReadOptions(lines=True))
+        Upload(File.of(name, (data / name).read_bytes()), ReadOptions(lines=True))
         for name in ("model-labelled.jsonl", "made-up-reports.txt")
     ]
     import_uploads(project, uploads, author=_AUTHOR)

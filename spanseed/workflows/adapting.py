@@ -49,7 +49,7 @@ def changes_since(db: Database, lesson: Lesson) -> Changes:
     now = {entity_type.id: entity_type for entity_type in types.all_types(db)}
     then = {taught.id: taught for taught in lesson.types}
     fresh = labels.confirmed_since(db, lesson.last_revision)
-    unchanged = labels.confirmed_since(db, 0) - fresh
+    unchanged = sentences.tally(db).teaching - fresh
     return Changes(
         max(fresh, lesson.sentences - unchanged),
         added=[t.name for t in now.values() if t.id not in then],

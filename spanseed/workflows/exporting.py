@@ -1,83 +1,108 @@
 """Taking labels out of a project."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from pathlib import Path
 
+from spanseed.engine import splitting
+from spanseed.engine.formats import writing
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status
 from spanseed.storage import labels, predictions, sentences, texts, types
-from spanseed.storage.project import Project
+from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import StoredSentence
+from spanseed.storage.texts import Scope
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    scope: Scope = Scope.CONFIRMED
+    min_score: float = 0.0
+    format: str | None = None  # None: by the file's ending
+    shares: Sequence[float] | None = None  # of train, dev and test
+    seed: int = 0
+
+
+@dataclass
 class Totals:
-    confirmed: int
-    unreviewed: int
-    labels: Counter[int]  # by type id
+    confirmed: int = 0
+    unreviewed: int = 0
+    labels: Counter[str] = field(default_factory=Counter)
+    estimated: bool = False  # the suggestions among the labels were counted in a sample
 
 
-def totals(project: Project, *, with_predictions: bool = False, min_score: float = 0.0) -> Totals:
-    """What `documents` would give."""
+def expected(project: Project, choice: Choice) -> Totals:
+    """What `write` would report, without the wait."""
     with project.reading() as db:
-        confirmed, counts = sentences.tally(db).confirmed, labels.confirmed_by_type(db)
-        if not with_predictions:
-            return Totals(confirmed, 0, counts)
-        unreviewed, guesses = predictions.unreviewed(db, min_score)
-    return Totals(confirmed, unreviewed, counts + guesses)
+        names, tally = types.names_by_id(db), sentences.tally(db)
+        totals, counts = Totals(tally.confirmed), labels.confirmed_by_type(db)
+        if choice.scope is not Scope.CONFIRMED:
+            totals.unreviewed, guessed, drawn = predictions.unreviewed(db, choice.min_score)
+            totals.estimated = predictions.sample_share(db) < 1
+            counts += guessed + drawn
+            if choice.scope is Scope.ALL:
+                totals.unreviewed = tally.sentences - tally.confirmed
+                counts = guessed + labels.labels_by_type(db)
+    return replace(totals, labels=Counter({names[n]: count for n, count in counts.items()}))
+
+
+def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
+    """A split goes to three files beside each other: `out.train.conll` and so on."""
+    totals, by_people = Totals(), 0
+
+    def counted(only: Container[int] | None) -> Iterator[Document]:
+        nonlocal by_people
+        for document in documents(db, choice, only):
+            confirmed = sum(sentence.status is Status.CONFIRMED for sentence in document.sentences)
+            totals.confirmed += confirmed
+            totals.unreviewed += len(document.sentences) - confirmed
+            for span in document.spans:
+                totals.labels[span.label] += 1
+                by_people += span.score is None
+            yield document
+
+    with project.reading() as db:
+        files = {path: counted(None)}
+        if choice.shares:
+            parts = splitting.split(
+                texts.document_ids(db, choice.scope), choice.shares, choice.seed
+            )
+            files = {path.with_stem(f"{path.stem}.{name}"): counted(parts[name]) for name in parts}
+        writing.write_all(files, choice.format, notes)
+        left = labels.labels_by_type(db).total() - by_people
+    notes.add("Labels in unconfirmed sentences, left out (--all includes them)", left)
+    return totals
 
 
 def documents(
-    project: Project, *, with_predictions: bool = False, min_score: float = 0.0
+    db: Database, choice: Choice, only: Container[int] | None = None
 ) -> Iterator[Document]:
-    """The confirmed sentences, and on request those that only a model has read.
+    """A document comes whole if all its sentences are in the scope, and otherwise as excerpts.
 
-    A document comes whole if all its sentences do, and otherwise as excerpts: left in without
-    labels, the other sentences would pass for text that holds no entities.
+    Left in without labels, the other sentences would pass for text that holds no entities.
     """
-
-    def wanted(sentence: StoredSentence) -> bool:
-        predicted = with_predictions and sentence.confidence is not None
-        return predicted or sentence.status is Status.CONFIRMED
-
-    def thinned(sentence: StoredSentence) -> StoredSentence:
-        guesses = () if sentence.status is Status.CONFIRMED else sentence.suggestions
-        return replace(
-            sentence, suggestions=tuple(g for g in guesses if (g.score or 0) >= min_score)
-        )
-
-    with project.reading() as db:
-        names = types.names_by_id(db)
-        for document, found in texts.documents(db, with_predictions=with_predictions):
-            stored = list(map(thinned, found))
-            if all(map(wanted, stored)):
-                yield replace(document, sentences=tuple(_sentence(s, names, 0) for s in stored))
-            else:
-                stretches = (list(run) for keep, run in groupby(stored, key=wanted) if keep)
-                yield from (_excerpt(document, stretch, names) for stretch in stretches)
+    names = types.names_by_id(db)
+    for document, stored in texts.documents(db, choice.scope, only):
+        for stretch in (list(run) for keep, run in groupby(stored, choice.scope.holds) if keep):
+            start, end = stretch[0].words[0][0], stretch[-1].words[-1][1]
+            part = replace(document, text=document.text[start:end], excerpt_start=start)
+            part = document if len(stretch) == len(stored) else part
+            origin = part.excerpt_start or 0
+            found = (_sentence(one, names, origin, choice.min_score) for one in stretch)
+            yield replace(part, sentences=tuple(found))
 
 
-def _excerpt(
-    document: Document, stretch: list[StoredSentence], names: Mapping[int, str]
-) -> Document:
-    start, end = stretch[0].words[0][0], stretch[-1].words[-1][1]
-    place = {"source": document.source, "document": stretch[0].document_id, "start": start}
-    return replace(
-        document,
-        text=document.text[start:end],
-        sentences=tuple(_sentence(sentence, names, start) for sentence in stretch),
-        columns={**document.columns, "excerpt_of": place},
-    )
-
-
-def _sentence(stored: StoredSentence, names: Mapping[int, str], origin: int) -> Sentence:
+def _sentence(
+    stored: StoredSentence, names: Mapping[int, str], origin: int, min_score: float
+) -> Sentence:
+    confirmed = stored.status is Status.CONFIRMED
+    guesses = [] if confirmed else [g for g in stored.suggestions if (g.score or 0) >= min_score]
     spans = (
         Span(label.start - origin, label.end - origin, names[label.type_id], label.score)
-        for label in sorted(stored.labels + stored.suggestions)
+        for label in sorted([*stored.labels, *guesses])
     )
-    return Sentence(
-        tuple((start - origin, end - origin) for start, end in stored.words),
-        tuple(spans),
-        Status.CONFIRMED if stored.status is Status.CONFIRMED else Status.PREDICTED,
-    )
+    words = tuple((a - origin, b - origin) for a, b in stored.words) if origin else stored.words
+    predicted = not confirmed and stored.confidence is not None
+    return Sentence(words, tuple(spans), Status.PREDICTED if predicted else stored.status)

@@ -6,13 +6,13 @@ import shutil
 import tempfile
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import regex
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.files import typed_path
-from spanseed.storage import settings, texts, types
+from spanseed.engine.files import File, typed_path
+from spanseed.storage import archive, settings, texts, types
 from spanseed.storage.project import DATABASE, Project
 from spanseed.workflows import supervising
 
@@ -55,11 +55,20 @@ def empty_project(name: str) -> Project | None:
 
 def create_project(name: str) -> Project:
     name = _checked_name(name)
-    # The prefix keeps clear of the names that Windows reserves, such as "con" and "aux".
-    words = "-".join(regex.findall(r"[\p{L}\p{N}]+", name.lower()))[:40]
-    stem = words if len(words) > 4 else f"project-{words}".rstrip("-")
-    folders = (home_folder() / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
-    return Project.create(next(folder for folder in folders if not folder.exists()), name)
+    return Project.create(_free_folder(name), name)
+
+
+def restore_project(origin: File | Path) -> Project:
+    """A new project, from an archive or from the path of a backup."""
+    if isinstance(origin, File):
+        project = archive.unpack(origin, _free_folder(PurePath(origin.source).stem))
+    else:
+        project = archive.from_backup(origin, _free_folder(origin.parents[1].name))
+    with project.reading() as db:
+        name = settings.get(db, "name")
+    if _named(name, but=project):
+        rename_project(project, free_name(f"{name[: MAX_NAME_LENGTH - 20]}, restored"))
+    return project
 
 
 def rename_project(project: Project, name: str) -> None:
@@ -81,10 +90,18 @@ def free_name(name: str) -> str:
     return next(name for name in names if not _named(name))
 
 
-def _named(name: str) -> Project | None:
+def _free_folder(name: str) -> Path:
+    # The prefix keeps clear of the names that Windows reserves, such as "con" and "aux".
+    words = "-".join(regex.findall(r"[\p{L}\p{N}]+", name.lower()))[:40]
+    stem = words if len(words) > 4 else f"project-{words}".rstrip("-")
+    folders = (home_folder() / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _named(name: str, but: Project | None = None) -> Project | None:
     for key in project_keys():
         with suppress(SpanseedError), (project := open_project(key)).reading() as db:
-            if settings.get(db, "name").casefold() == name.casefold():
+            if project != but and settings.get(db, "name").casefold() == name.casefold():
                 return project
     return None
 
@@ -97,6 +114,6 @@ def _checked_name(name: str, owner: Project | None = None) -> str:
     name = _tidied(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise SpanseedError(f"A project needs a name, of at most {MAX_NAME_LENGTH} characters.")
-    if _named(name) not in (None, owner):
+    if _named(name, but=owner):
         raise SpanseedError(f"There is already a project called “{name}”.")
     return name

@@ -1,127 +1,122 @@
 """Bringing files into a project: all of them or none."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from pathlib import PurePath
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
-from typing import Literal
 
-from spanseed.engine import formats
-from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.records import Document, Sentence, Status
-from spanseed.storage import labels, predictions, runs, texts, types
+from spanseed.engine.notes import Notes
+from spanseed.engine.records import Sentence, Status
+from spanseed.storage import labels, predictions, runs, search, texts, types
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Label, Origin
-
-# What the labels in a file are worth: every entity is marked, only some are, or leave them out.
-LabelUse = Literal["complete", "partial", "ignore"]
-
-_PREVIEW_SENTENCES = 4
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes
-    options: ReadOptions = field(default_factory=ReadOptions)
-    label_use: LabelUse = "complete"
-
-    def documents(self) -> Iterator[Document]:
-        options = replace(self.options, labels=self.label_use != "ignore")
-        return formats.parse(self.data, self.name, options)
-
-    @cached_property
-    def digest(self) -> str:
-        digest = hashlib.sha256(self.data)
-        digest.update((self.options.column or "").casefold().encode())
-        return digest.hexdigest()
+from spanseed.workflows import uploads
+from spanseed.workflows.uploads import Amounts, ReadFile, Spool, Upload
 
 
 @dataclass
-class Contents:
-    """What a file holds."""
+class Report:
+    added: Amounts = field(default_factory=Amounts)
+    duplicates: list[tuple[str, str]] = field(default_factory=list)  # each with its original
+    notes: Notes = field(default_factory=Notes)
 
-    name: str
-    documents: int = 0
-    sentences: int = 0
-    labels: Counter[str] = field(default_factory=Counter)
-    guessed: int = 0  # of the labels, those that a model made
-    sample: list[tuple[Document, Sentence]] = field(default_factory=list)
-    duplicate_of: str | None = None
-
-    def count(self, document: Document) -> None:
-        self.documents += 1
-        self.sentences += len(document.sentences)
-        self.labels.update(span.label for span in document.spans)
-        self.guessed += sum(span.score is not None for span in document.spans)
-        room = _PREVIEW_SENTENCES - len(self.sample)
-        self.sample += [(document, sentence) for sentence in document.sentences[:room]]
-
-
-def preview(upload: Upload) -> Contents:
-    """Read the whole file, so that any fault shows before anything is stored."""
-    contents = Contents(upload.name)
-    for document in upload.documents():
-        contents.count(document)
-    return contents
+    def remarks(self) -> list[str]:
+        """A line for each kind of thing that was left out."""
+        if not self.duplicates:
+            return list(self.notes)
+        name, original = self.duplicates[0]
+        first = "first: " * (len(self.duplicates) > 1) + name
+        same = first if name == original else f"{first}, as {original}"
+        return [*self.notes, f"Files added before, skipped: {len(self.duplicates):,} ({same})"]
 
 
 def import_uploads(
-    project: Project, uploads: Iterable[Upload], *, author: str, reserved: bool = False
-) -> list[Contents]:
-    """A file that is in the project already is passed over, and its `duplicate_of` says so."""
-    files = [(upload, preview(upload)) for upload in uploads]  # all faults show before the lock
-    with project.writing() as db:
-        # Types come first: a sentence stored before a type exists counts as unchecked for it.
-        type_ids = {
-            name: types.id_for(db, name)
-            for upload, contents in files
-            if not texts.source_with_digest(db, upload.digest)
-            for name in contents.labels
-        }
-        results = []
-        for upload, contents in files:
-            if earlier := texts.source_with_digest(db, upload.digest):
-                results.append(Contents(upload.name, duplicate_of=earlier))
-                continue
-            # A file in which no person marked anything is no proof that it has no entities.
-            complete = upload.label_use == "complete" and contents.labels.total() > contents.guessed
-            _store(db, upload, type_ids, author=author, complete=complete, reserved=reserved)
-            results.append(contents)
-    return results
-
-
-def _store(
-    db: Database,
-    upload: Upload,
-    type_ids: dict[str, int],
+    target: Project | Callable[[], Project],
+    given: Iterable[Upload],
     *,
     author: str,
-    complete: bool,
-    reserved: bool,
-) -> None:
-    @cache
-    def run_id() -> int:
-        return runs.add_imported(db)
+    reserved: bool = False,
+) -> Report:
+    """A `target` that makes the project is called only once every file has proved readable."""
+    report = Report()
+    with Spool() as spool:
+        read = [(upload, uploads.read(upload, spool)) for upload in given]
+        with (target if isinstance(target, Project) else target()).writing() as db:
+            seen: dict[str, str] = {}
+            new = [(upload, _unknown(db, found.files, seen, report)) for upload, found in read]
+            for _, files in new:
+                for file in files:
+                    report.added += file.amounts
+            # Types come first: a sentence stored before a type exists counts as unchecked for it.
+            type_ids = {name: types.id_for(db, name) for name in report.added.labels}
+            writer = _Writer(db, spool, type_ids, author, reserved)
+            for upload, files in new:
+                if files:
+                    writer.add_source(upload.file.source, files)
+            search.catch_up(db)
+    for (_, found), (_, files) in zip(read, new, strict=True):
+        if files:
+            report.notes.include(found.notes)
+    return report
 
-    source_id = texts.add_source(db, PurePath(upload.name).name, upload.digest)
-    lots = Random(upload.digest)
-    for document in upload.documents():
-        ids = texts.add_document(db, source_id, document, lots, reserved=reserved)
-        for sentence_id, sentence in zip(ids, document.sentences, strict=True):
-            spans = [Label(s.start, s.end, type_ids[s.label], s.score) for s in sentence.spans]
-            if guesses := [span for span in spans if span.score is not None]:
-                least = min(guess.score or 0.0 for guess in guesses)
-                predictions.add(
-                    db, run_id(), sentence_id, guesses, confidence=least, uncertainty=None
-                )
-            drawn = [span for span in spans if span.score is None]
-            confirmed = complete and sentence.status is Status.CONFIRMED
-            if confirmed or drawn:
-                status = Status.CONFIRMED if confirmed else Status.DRAFT
-                labels.add_revision(
-                    db, sentence_id, drawn, status=status, origin=Origin.IMPORTED, author=author
-                )
+
+def _unknown(
+    db: Database, files: Iterable[ReadFile], seen: dict[str, str], report: Report
+) -> list[ReadFile]:
+    """Files that are alike but lie in one folder are all kept, as rows in one table are."""
+    new = []
+    for file in files:
+        earlier = next(filter(None, map(seen.get, file.fingerprint)), None)
+        if original := earlier or texts.file_like(db, file.fingerprint):
+            report.duplicates.append((file.name, original))
+        else:
+            new.append(file)
+    seen |= {digest: file.name for file in new for digest in file.fingerprint}
+    return new
+
+
+@dataclass
+class _Writer:
+    db: Database
+    spool: Spool
+    type_ids: Mapping[str, int]
+    author: str
+    reserved: bool
+
+    def add_source(self, name: str, files: list[ReadFile]) -> None:
+        source_id = texts.add_source(
+            self.db,
+            name,
+            documents=sum(file.amounts.documents for file in files),
+            sentences=sum(file.amounts.sentences for file in files),
+        )
+        lots = Random(files[0].fingerprint.of_bytes)
+        for file in files:
+            file_id = texts.add_file(self.db, source_id, file.name, file.fingerprint)
+            for document in self.spool.documents(file):
+                ids = texts.add_document(self.db, file_id, document, lots, reserved=self.reserved)
+                for sentence_id, sentence in zip(ids, document.sentences, strict=True):
+                    self._add_spans(sentence_id, sentence, complete=file.complete)
+
+    @cached_property
+    def _run_id(self) -> int:
+        return runs.add_imported(self.db)
+
+    def _add_spans(self, sentence_id: int, sentence: Sentence, *, complete: bool) -> None:
+        spans = [Label(s.start, s.end, self.type_ids[s.label], s.score) for s in sentence.spans]
+        if guesses := [span for span in spans if span.score is not None]:
+            least = min(guess.score or 0.0 for guess in guesses)
+            predictions.add(
+                self.db, self._run_id, sentence_id, guesses, confidence=least, uncertainty=None
+            )
+        drawn = [span for span in spans if span.score is None]
+        confirmed = complete and sentence.status is Status.CONFIRMED
+        if confirmed or drawn:
+            labels.add_revision(
+                self.db,
+                sentence_id,
+                drawn,
+                status=Status.CONFIRMED if confirmed else Status.DRAFT,
+                origin=Origin.IMPORTED,
+                author=self.author,
+            )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from spanseed.engine.records import Extent, Status
 from spanseed.storage import cache, labels, queues, sentences, types
@@ -33,8 +34,13 @@ class Decision:
     status: Status
     origin: Origin
     rejections: Sequence[Extent] = ()
-    follows: str | None = None  # the last decision on this sentence that the editor knew of
+    follows: str | None = None  # the token of the last revision that the editor knew of
     checked: Collection[int] | None = None  # the types that the person looked for, if not all
+
+
+class Saved(NamedTuple):
+    refused: list[Decision]  # their sentence is gone, or their labels do not fit it
+    crossed: list[int]  # the sentences that had been changed elsewhere; both versions are kept
 
 
 def next_cards(
@@ -72,42 +78,37 @@ def document_cards(project: Project, sentence_id: int) -> list[Card]:
         return _cards(db, sentences.document_part(db, sentence_id, PAGE_SIZE))
 
 
-def save(project: Project, decisions: Sequence[Decision], author: str) -> list[Decision]:
-    """Save in order, and return those that cannot be saved. Sending twice does no harm."""
-    refused = []
+def save(project: Project, decisions: Sequence[Decision], author: str) -> Saved:
+    """Save in order. Sending twice does no harm, and gets the same answer."""
     with project.writing() as db:
-        alive = types.names_by_id(db).keys()
-        for decision in decisions:
-            if labels.is_saved(db, decision.id):
-                continue
-            sentence = sentences.by_ids(db, [decision.sentence_id]).get(decision.sentence_id)
-            if (
-                not sentence
-                or _is_stale(decision, sentence)
-                or not _fit(db, decision.labels, sentence)
-            ):
-                refused.append(decision)
-                continue
-            labels.add_revision(
-                db,
-                sentence.id,
-                decision.labels,
-                status=decision.status,
-                origin=decision.origin,
-                author=author,
-                decision=decision.id,
-                rejections=decision.rejections,
-                unchecked=() if decision.checked is None else alive - set(decision.checked),
-            )
-    return refused
+        new = (decision for decision in decisions if not labels.is_saved(db, decision.id))
+        refused = [decision for decision in new if not _add(db, decision, author)]
+        return Saved(refused, labels.crossed_sentences(db, (d.id for d in decisions)))
 
 
-def _is_stale(decision: Decision, sentence: StoredSentence) -> bool:
-    """A skip or a draft from a tab that never saw a confirmation must not undo it."""
-    unseen = sentence.revision is not None and sentence.revision.decision != decision.follows
-    return (
-        unseen and sentence.status is Status.CONFIRMED and decision.status is not Status.CONFIRMED
+def _add(db: Database, decision: Decision, author: str) -> bool:
+    current = sentences.by_ids(db, [decision.sentence_id]).get(decision.sentence_id)
+    sentence = current or sentences.retired(db, decision.sentence_id)
+    if not sentence or not _fit(db, decision.labels, sentence):
+        return False
+    crossed = not current or bool(sentence.revision and sentence.revision.token != decision.follows)
+    # A skip or a draft from a tab that never saw a confirmation must not undo it.
+    undoes = sentence.status is Status.CONFIRMED and decision.status is not Status.CONFIRMED
+    alive = types.names_by_id(db).keys()
+    labels.add_revision(
+        db,
+        sentence.id,
+        decision.labels,
+        status=decision.status,
+        origin=decision.origin,
+        author=author,
+        decision=decision.id,
+        rejections=decision.rejections,
+        unchecked=() if decision.checked is None else alive - set(decision.checked),
+        crossed=crossed,
+        prevails=bool(current) and not (crossed and undoes),
     )
+    return True
 
 
 def _fit(db: Database, drawn: Iterable[Label], sentence: StoredSentence) -> bool:

@@ -58,7 +58,7 @@ class LiveLesson:
             Memory.of(examples, terms.to_remember(db, names)),
             checks.labelled(db),
             run,
-            _trust(run, labels.confirmed_since(db, 0)),
+            _trust(run, sentences.tally(db).teaching),
             labels.last_revision(db),
         )
 

@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path
 
+from spanseed.engine.staging import clear_leftovers
 from spanseed.storage import jobs
 from spanseed.storage.jobs import Job, State
 from spanseed.storage.project import Project
@@ -24,6 +25,7 @@ def serve(project: Project, idle_seconds: float = _IDLE_SECONDS) -> None:
             for orphan in jobs.active(db):
                 if orphan.state is State.RUNNING:
                     jobs.end(db, orphan.id, State.FAILED, DIED)
+        clear_leftovers(project.models_folder)
         work = ModelWork(project)
         while job := _wait_for_job(project, idle_seconds):
             _attempt(work, job)

@@ -1,27 +1,38 @@
 """Downloading the labels."""
 
-import io
-from itertools import islice
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from spanseed.engine.formats import WRITERS
-from spanseed.storage import sentences, types
+from spanseed.engine.formats.writing import FORMATS
+from spanseed.engine.splitting import shares_of
+from spanseed.storage import labels, sentences, types
 from spanseed.storage.project import Project
+from spanseed.storage.texts import Scope
 from spanseed.ui.navigation import needs_types_and_texts, next_step
 from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.text import chips, counted
 from spanseed.ui.widgets.threshold import threshold
-from spanseed.workflows import exporting
+from spanseed.workflows import downloads, exporting
+from spanseed.workflows.exporting import Choice, Totals
 
 _FORMATS = {
-    ".conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),
-    ".jsonl": (
-        "JSONL",
-        "Your exact text with the position of each entity, and your other columns.",
-    ),
+    "conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),
+    "xlsx": ("Excel table", "A row for each entity, with its document and your other columns."),
+    "csv": ("CSV table", "A row for each entity, with its document and your other columns."),
+    "jsonl": ("JSONL", "Your exact text with the position of each entity, and your other columns."),
+    "huggingface": ("Hugging Face JSONL", "A sentence a line, as tokens and tags."),
+    "prodigy": ("Prodigy JSONL", "For prodigy db-in."),
+    "doccano": ("doccano JSONL", "For a sequence labelling project."),
+    "label-studio": ("Label Studio JSON", "For a project with the usual named entity template."),
+    "brat": ("brat", "A ZIP with a text and an annotation file for each document."),
 }
-_PREVIEW_DOCUMENTS, _PREVIEW_CHARACTERS = 5, 3000
+_SCOPES = {
+    Scope.CONFIRMED: "Confirmed sentences",
+    Scope.PREDICTED: "Also suggestions that nobody has reviewed",
+    Scope.ALL: "Every sentence, as it stands",
+}
 
 
 def show(project: Project) -> None:
@@ -33,53 +44,61 @@ def show(project: Project) -> None:
     later_types_notice(project, "Any such entities in them are unmarked in the file.")
     choices, preview = st.columns(2, gap="large")
     with choices:
-        suffix = st.radio(
-            "Format",
-            _FORMATS,
-            format_func=lambda suffix: _FORMATS[suffix][0],
-            captions=[about for _, about in _FORMATS.values()],
-        )
-        with_predictions = st.toggle("Include suggestions that nobody has reviewed")
-        min_score = threshold(project) if with_predictions else 0.0
-        totals = exporting.totals(project, with_predictions=with_predictions, min_score=min_score)
+        name = st.selectbox("Format", _FORMATS, format_func=lambda name: _FORMATS[name][0])
+        st.caption(_FORMATS[name][1])
+        scope = st.radio("What goes in", _SCOPES, format_func=_SCOPES.__getitem__)
+        min_score = 0.0 if scope is Scope.CONFIRMED else threshold(project)
+        choice = Choice(scope=scope, min_score=min_score, format=name)
+        totals = exporting.expected(project, choice)
         if not totals.confirmed + totals.unreviewed:
             st.info("There is nothing to export yet. Accept a few sentences first.")
             next_step("Label", "Label sentences")
             return
-        with project.reading() as db:
-            stored, tally = types.all_types(db), sentences.tally(db)
-        unreviewed = f" and {totals.unreviewed:,} unreviewed" if totals.unreviewed else ""
-        st.write(
-            f"**The file will hold {counted(totals.confirmed, 'confirmed sentence')}{unreviewed}.**"
-        )
-        chips(
-            (entity_type, counted(totals.labels[entity_type.id], "label")) for entity_type in stored
-        )
-
-        def contents(limit: int | None = None) -> str:
-            stream = io.StringIO()
-            documents = exporting.documents(
-                project, with_predictions=with_predictions, min_score=min_score
-            )
-            WRITERS[suffix](islice(documents, limit), stream)
-            return stream.getvalue()
-
+        if st.toggle("Split by document into train, dev and test"):
+            left, right = st.columns(2)
+            shares = shares_of(left.text_input("Shares", "80/10/10"))
+            choice = replace(choice, shares=shares, seed=right.number_input("Seed", 0, value=0))
+            downloads.check_split(project, choice)
+        _summary(project, totals)
         st.download_button(
-            f"Download {_FORMATS[suffix][0]}",
-            contents,
-            file_name=project.folder.name + suffix,
+            f"Download {_FORMATS[name][0]}",
+            partial(downloads.exported, project, choice),
+            file_name=downloads.file_name(project, choice),
             mime="application/octet-stream",
-            on_click="ignore",  # a rerun could drop `contents` before the browser asks for it
+            on_click="ignore",  # a rerun could drop the function before the browser asks for it
             type="primary",
             icon=":material/download:",
         )
-        if totals.unreviewed:
-            marked = "The file marks them." if suffix == ".jsonl" else "CoNLL cannot mark them."
-            st.warning(f"Unreviewed suggestions hold mistakes. {marked}")
-        if with_predictions and (unread := tally.sentences - totals.confirmed - totals.unreviewed):
-            st.info(f"No model has read the other {counted(unread, 'sentence')} yet.")
-            next_step("Adapt", "Have them read", primary=False)
+        _cautions(project, name, scope, totals)
     with preview:
         st.caption("How the file begins")
-        beginning = contents(_PREVIEW_DOCUMENTS)[:_PREVIEW_CHARACTERS]
-        st.code(beginning, language=None, height=400, wrap_lines=True)
+        st.code(downloads.beginning(project, choice), language=None, height=400, wrap_lines=True)
+
+
+def _summary(project: Project, totals: Totals) -> None:
+    with project.reading() as db:
+        stored = types.all_types(db)
+    unreviewed = f" and {totals.unreviewed:,} unreviewed" if totals.unreviewed else ""
+    st.write(
+        f"**The file will hold {counted(totals.confirmed, 'confirmed sentence')}{unreviewed}.**"
+    )
+    about = "about " * totals.estimated
+    chips((one, about + counted(totals.labels[one.name], "label")) for one in stored)
+
+
+def _cautions(project: Project, name: str, scope: Scope, totals: Totals) -> None:
+    with project.reading() as db:
+        tally = sentences.tally(db)
+        unconfirmed = (labels.labels_by_type(db) - labels.confirmed_by_type(db)).total()
+    if totals.unreviewed:
+        marks = FORMATS[name].marks_unreviewed
+        marked = "The file marks them." if marks else f"{_FORMATS[name][0]} cannot mark them."
+        st.warning(f"Unreviewed sentences hold mistakes and miss entities. {marked}")
+    if scope is Scope.CONFIRMED and unconfirmed:
+        st.info(f"Left out: {counted(unconfirmed, 'label')} in sentences that are not confirmed.")
+    unread = tally.sentences - totals.confirmed - totals.unreviewed
+    if scope is Scope.PREDICTED and unread:
+        st.info(f"No model has read the other {counted(unread, 'sentence')} yet.")
+        next_step("Adapt", "Have them read", primary=False)
+    if not FORMATS[name].spaces_in_names and any(" " in label for label in totals.labels):
+        st.caption("In this format, the spaces in a type’s name become underscores.")

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from spanseed.demo import create_demo
+from spanseed.engine.errors import SpanseedError
 from spanseed.storage import sentences, settings, types
 from spanseed.storage.project import Project
 from spanseed.ui import navigation
+from spanseed.ui.widgets.copies import backups, copies, restore_archive
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.workflows import home
 
@@ -20,8 +22,12 @@ def show() -> None:
     # In a container of its own, a new card moves no other element from its place in the script.
     with st.container():
         for key in keys:
-            with st.container(border=True, key=f"project-{key}"), showing_errors():
-                _card(home.open_project(key))
+            with st.container(border=True, key=f"project-{key}"):
+                try:
+                    _card(home.open_project(key))
+                except SpanseedError as error:
+                    st.error(literal(str(error)), icon=":material/error:")
+                    backups(Project(home.home_folder() / key))
 
     new, demo = st.columns(2, border=True)
     with new:
@@ -39,6 +45,7 @@ def show() -> None:
         )
         if st.button("Try the demo"):
             navigation.enter(create_demo())
+    restore_archive()
     st.caption(f"Projects are kept in {literal(str(home.home_folder()))}")
 
 
@@ -46,7 +53,7 @@ def _card(project: Project) -> None:
     with project.reading() as db:
         name, tally = settings.get(db, "name"), sentences.tally(db)
         type_count = len(types.all_types(db))
-    about, actions = st.columns([3, 2], vertical_alignment="center")
+    about, actions = st.columns([4, 3], vertical_alignment="center")
     with about.container(gap="xsmall"):
         styled(name, "name")
         progress = f"{tally.confirmed:,} of {counted(tally.sentences, 'sentence')} confirmed"
@@ -61,6 +68,8 @@ def _card(project: Project) -> None:
             navigation.enter(project)
         if st.button("Rename", key=f"rename-{key}"):
             _rename(project, name)
+        if st.button("Copies", key=f"copies-{key}", help="Download it whole, or restore a backup"):
+            copies(project)
         if st.button("Delete", key=f"delete-{key}"):
             _delete(project, name, tally.confirmed)
 

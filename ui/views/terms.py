@@ -52,7 +52,7 @@ def _groups(project: Project, largest: Sequence[Group], names: Mapping[int, str]
         return
 
     def title(group: Group) -> str:
-        size = counted(group.size, "place")
+        size = "about " * group.estimated + counted(group.size, "place")
         return f"{group.text} · {names[group.type_id]} · {size} · {percent(group.score)} sure"
 
     group = st.selectbox("Suggested term, the most frequent first", largest, format_func=title)

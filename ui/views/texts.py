@@ -4,80 +4,128 @@ import uuid
 
 import streamlit as st
 
-from spanseed.engine.formats import READERS
+from spanseed.engine.files import File, typed_path
+from spanseed.engine.formats import bundles, reading
 from spanseed.storage import texts, types
 from spanseed.storage.project import Project
 from spanseed.storage.texts import Source
+from spanseed.storage.types import StoredType
 from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
-from spanseed.ui.widgets.upload_preview import upload_preview
+from spanseed.ui.widgets.upload_preview import forget_previews, is_plain, upload_preview
 from spanseed.workflows import adapting, home, importing
-from spanseed.workflows.importing import Upload
+from spanseed.workflows.importing import Report
+from spanseed.workflows.uploads import Upload
 
 _FORM_KEY = "texts-form"
 _RESULT_KEY = "texts-added"
+_MOST_PREVIEWS, _MOST_ROWS = 10, 30
 
 
 def show(project: Project) -> None:
     st.write("Add the texts to search. You see how they will be read before anything is stored.")
     with project.reading() as db:
         sources, stored = texts.all_sources(db), types.all_types(db)
-    key = st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex)
-
-    upload_tab, paste_tab = st.tabs(["Upload files", "Paste text"])
-    files = upload_tab.file_uploader(
-        "Plain text, a CSV table, JSONL or CoNLL. Labels in a file come along.",
-        type=list(READERS),
-        accept_multiple_files=True,
-        key=f"{key}-files",
-    )
-    pasted = paste_tab.text_area("Your text", height=180, key=f"{key}-pasted")
-    paste_tab.button("Preview")  # pressing it is what makes the browser send the text
-
-    given = {file.file_id: Upload(file.name, file.getvalue()) for file in files}
-    if pasted.strip():
-        given[f"{key}-paste"] = Upload("Pasted text.txt", pasted.encode(errors="replace"))
+    given = _given(st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex))
     action = st.container(horizontal=True, vertical_alignment="center")
-    ready = [upload_preview(upload, upload_id, stored) for upload_id, upload in given.items()]
-    uploads = [upload for upload in ready if upload]
+    uploads = _previews(given, stored)
     if given:
         faulty = len(uploads) < len(given)
         pressed = action.button("Add to project", type="primary", disabled=faulty)
         action.caption(
-            "Remove or put right the files with a problem."
+            "Answer the questions below, or remove the files with a problem."
             if faulty
             else "Nothing is stored until you press this. Check the preview below."
         )
         if pressed:
-            with showing_errors():
+            with action, showing_errors():
                 _add(project, uploads)
 
-    if message := st.session_state.pop(_RESULT_KEY, None):
-        st.success(message, icon=":material/check_circle:")
+    if report := st.session_state.pop(_RESULT_KEY, None):
+        _report(report)
     if sources:
-        st.subheader("In this project", anchor=False)
-        with st.container(border=True, height=340 if len(sources) > 6 else "content"):
-            for source in sources:
-                _row(project, source)
+        _sources(project, sources)
         if stored:
             next_step("Label", "Next: label a few sentences", primary=not given)
         else:
             next_step("Types", "Next: define your types", primary=not given)
 
 
+def _given(key: str) -> dict[str, File]:
+    """Whatever the person has brought, by a key that differs when that does."""
+    upload_tab, paste_tab, folder_tab = st.tabs(["Upload files", "Paste text", "From a folder"])
+    uploaded = upload_tab.file_uploader(
+        "Text, Word, PDF, Excel, CSV, labelled files from other tools, or a ZIP of them",
+        type=reading.SUFFIXES,
+        accept_multiple_files=True,
+        key=f"{key}-files",
+    )
+    files = [File.of(file.name, file.getvalue()) for file in uploaded]
+    ids = {file.opener: one.file_id for file, one in zip(files, uploaded, strict=True)}
+    given = {
+        "-".join(ids[part.opener] for part in (file, file.companion) if part): file
+        for file in bundles.with_companions(files)
+    }
+    pasted = paste_tab.text_area("Your text", height=180, key=f"{key}-pasted")
+    paste_tab.button("Preview")  # pressing it is what makes the browser send the text
+    if pasted.strip():
+        text = pasted.encode("utf-8-sig", errors="replace")
+        given[f"{key}-paste-{hash(pasted)}"] = File.of("Pasted text.txt", text)
+    with folder_tab, showing_errors():
+        label = "The path of a folder or file on this computer. Best for thousands of files."
+        if path := st.text_input(label, placeholder="~/Documents/reports", key=f"{key}-path").strip(
+            " \"'"
+        ):
+            given[f"{key}-{path}"] = File.at(typed_path(path))
+    return given
+
+
+def _previews(given: dict[str, File], stored: list[StoredType]) -> list[Upload]:
+    """Of many files, only the first few show, and those that need a word from the person."""
+    if not given:
+        forget_previews()
+    plain = {key for key in list(given)[_MOST_PREVIEWS:] if is_plain(given[key], key)}
+    uploads = [
+        Upload(file) if key in plain else upload_preview(file, key, stored)
+        for key, file in given.items()
+    ]
+    if plain:
+        st.caption(f"And {counted(len(plain), 'more file')}, read without a problem.")
+    return [upload for upload in uploads if upload]
+
+
 def _add(project: Project, uploads: list[Upload]) -> None:
     with st.spinner("Adding…"):
-        added = importing.import_uploads(project, uploads, author=home.author())
+        st.session_state[_RESULT_KEY] = importing.import_uploads(
+            project, uploads, author=home.author()
+        )
+        del st.session_state[_FORM_KEY]
         adapting.tag_the_rest(project)
-    message = f"Added {counted(sum(file.sentences for file in added), 'sentence')}"
-    label_count = sum(file.labels.total() for file in added)
-    message += f" with {counted(label_count, 'label')}." if label_count else "."
-    for file in added:
-        if file.duplicate_of:
-            message += f" {literal(file.name)} was here already; remove it first to add it anew."
-    st.session_state[_RESULT_KEY] = message
-    del st.session_state[_FORM_KEY]
     st.rerun()
+
+
+def _report(report: Report) -> None:
+    added = report.added
+    if added.files:
+        labels = f" with {counted(added.labels.total(), 'label')}" if added.labels else ""
+        st.success(
+            f"Added {counted(added.sentences, 'sentence')}{labels}. They came from "
+            f"{counted(added.documents, 'document')} in {counted(added.files, 'file')}.",
+            icon=":material/check_circle:",
+        )
+    for remark in report.remarks():
+        st.warning(literal(remark))
+
+
+def _sources(project: Project, sources: list[Source]) -> None:
+    st.subheader("In this project", anchor=False)
+    if len(sources) > _MOST_ROWS:
+        label = f"The newest {_MOST_ROWS} of {len(sources):,} show. Find others by name."
+        wanted = st.text_input(label).strip().casefold()
+        sources = [source for source in sources if wanted in source.name.casefold()][-_MOST_ROWS:]
+    with st.container(border=True, height=340 if len(sources) > 6 else "content"):
+        for source in sources:
+            _row(project, source)
 
 
 def _row(project: Project, source: Source) -> None:

@@ -10,10 +10,12 @@ from spanseed.storage.project import Project
 from spanseed.storage.types import HOTKEYS, StoredType
 from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.description import name_and_description
-from spanseed.ui.widgets.text import chips, counted, literal, showing_errors, styled
+from spanseed.ui.widgets.text import chips, counted, link, literal, showing_errors, styled
+from spanseed.workflows import retyping
 
 # A form is emptied by giving its widgets new keys.
 _FORM_KEY = "type-form"
+_BACKUP = "A backup is taken first. You find it on the Projects page, under Copies."
 
 
 def show(project: Project) -> None:
@@ -52,7 +54,7 @@ def _card(project: Project, entity_type: StoredType, others: list[StoredType], u
         chips([(entity_type, hotkey + counted(uses, "label"))])
         styled(entity_type.description or "No description yet. Press Edit to add one.", "quiet")
         if entity_type.source_url:
-            st.caption(f"[Wikipedia]({entity_type.source_url})")
+            st.caption(link("Wikipedia", entity_type.source_url))
     with actions.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Edit", key=f"edit-{entity_type.id}"):
             _edit(project, entity_type, others, uuid.uuid4().hex)
@@ -90,20 +92,20 @@ def _edit(project: Project, old: StoredType, others: list[StoredType], key: str)
 def _merge(project: Project, old: StoredType, others: list[StoredType], uses: int) -> None:
     target = st.selectbox(f"Merge {literal(old.name)} into", others, format_func=lambda t: t.name)
     st.write(f"Its {counted(uses, 'label')} will become **{literal(target.name)}**.")
+    st.caption(_BACKUP)
     if st.button("Merge types", type="primary"):
         with showing_errors():
-            with project.writing() as db:
-                types.merge(db, old.id, into=target.id)
+            retyping.merge(project, old.id, into=target.id)
             st.rerun()
 
 
 @st.dialog("Delete this type?")
 def _delete(project: Project, old: StoredType, uses: int) -> None:
     st.write(f"**{literal(old.name)}** and its {counted(uses, 'label')} will be removed.")
+    st.caption(_BACKUP)
     with st.container(horizontal=True), showing_errors():
         if st.button("Keep it", type="primary"):
             st.rerun()
         if st.button("Delete type"):
-            with project.writing() as db:
-                types.delete(db, old.id)
+            retyping.delete(project, old.id)
             st.rerun()

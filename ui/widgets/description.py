@@ -10,7 +10,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.storage import settings
 from spanseed.storage.project import Project
 from spanseed.storage.types import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
-from spanseed.ui.widgets.text import literal
+from spanseed.ui.widgets.text import link, literal
 from spanseed.workflows.wikipedia import LANGUAGES, Article, Choices, look_up
 
 # Too short to read a description and retype the old one, and ample for a round trip.
@@ -77,7 +77,7 @@ def name_and_description(
     ).strip()
     source = memory.source_url if description else None
     st.caption(
-        f"Based on [this Wikipedia page]({source}). Edit it freely."
+        f"Based on {link('this Wikipedia page', source)}. Edit it freely."
         if source
         else "Only the name is sent to Wikipedia. Your texts never leave this computer."
     )

@@ -13,6 +13,7 @@ from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
 from spanseed.ui.routes import SCRIPTS
 from spanseed.ui.widgets.bulk_actions import find_everywhere, last_bulk_action
+from spanseed.ui.widgets.sentence_history import RESTORED_KEY, sentence_history
 from spanseed.workflows.home import author
 from spanseed.workflows.labelling import EXAMPLES_WANTED
 
@@ -28,13 +29,17 @@ def span_editor(project: Project, queue: Queue, *, when_empty: str, advice: str 
         "examplesWanted": EXAMPLES_WANTED,
         "whenEmpty": when_empty,
         "advice": advice,
-        "bulkStamp": bulk_stamp,
+        "outsideChanges": bulk_stamp + st.session_state.get(RESTORED_KEY, 0),
     }
     key = f"editor-{data['uid']}-{queue.predicted}"
-    result = _editor()(key=key, data=data, on_find_change=lambda: None)
+    result = _editor()(
+        key=key, data=data, on_find_change=lambda: None, on_history_change=lambda: None
+    )
     last_bulk_action(project, only_if_new=True)
     if term := result.get("find"):
         find_everywhere(project, str(term["text"]), int(term["type"]))
+    elif sentence_id := result.get("history"):
+        sentence_history(project, int(sentence_id))
 
 
 def courier(project: Project) -> None:

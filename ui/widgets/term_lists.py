@@ -4,7 +4,7 @@ import uuid
 
 import streamlit as st
 
-from spanseed.engine.files import decode
+from spanseed.engine.files import File
 from spanseed.engine.formats import term_list
 from spanseed.storage import terms
 from spanseed.storage.project import Project
@@ -45,8 +45,9 @@ def _add(project: Project, type_id: int, name: str) -> None:
         "A file with one term on each line, or a table", term_list.SUFFIXES, key=f"{key}-file"
     )
     typed = right.text_area("Or paste them, one on each line", key=f"{key}-typed")
-    found = _read(file.name, file.getvalue(), key) if file else []
-    found += term_list.read(typed, "The pasted list") if typed.strip() else []
+    found = _read(File.of(file.name, file.getvalue()), key) if file else []
+    if typed.strip():
+        found += term_list.read(File.of("The pasted list", typed.encode("utf-8-sig", "replace")))
     if found:
         more = " · …" if len(found) > _PREVIEW_TERMS else ""
         styled(
@@ -59,15 +60,14 @@ def _add(project: Project, type_id: int, name: str) -> None:
         st.rerun()
 
 
-def _read(name: str, data: bytes, key: str) -> list[str]:
-    content = decode(data, name, None)
-    if not term_list.is_table(name):
-        return term_list.read(content, name)
-    header = term_list.find_header(content, name)
+def _read(file: File, key: str) -> list[str]:
+    if file.suffix == ".txt":
+        return term_list.read(file)
+    header = term_list.find_header(file)
     known = header.find(*term_list.NAMES)
     place = header.names.index(known or header.wordiest)
     column = st.selectbox("Column with the terms", header.names, place)
     headless = not known and st.checkbox(
         f"“{literal(column)}” is a term too, not a heading", key=f"{key}-headless"
     )
-    return [column] * headless + term_list.read(content, name, column)
+    return [column] * headless + term_list.read(file, column)

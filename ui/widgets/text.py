@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -22,12 +23,20 @@ def literal(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\1", _REWRITTEN.sub("\u2060", " ".join(text.split())))
 
 
+def link(title: str, url: str) -> str:
+    return f"[{title}]({quote(url, safe=':/%')})"
+
+
 def styled(text: str, style: str) -> None:
     st.html(f'<div class="ss-{style}">{html.escape(text)}</div>')
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 10**6:,.{0 if size >= 10**7 else 1}f} MB"
 
 
 def percent(share: float) -> str:
@@ -59,7 +68,7 @@ def highlighted(sample: Iterable[tuple[Document, Sentence]], colours: Mapping[st
             line += f"<small>{html.escape(span.label)}</small></mark>"
             position = span.end
         line += html.escape(document.text[position : sentence.end])
-        lines.append(f'<div class="ss-line">{line}</div>')
+        lines.append(f'<div class="ss-line" dir="auto">{line}</div>')
     st.html("".join(lines))
 
 

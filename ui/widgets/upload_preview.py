@@ -4,94 +4,80 @@ from dataclasses import replace
 
 import streamlit as st
 
-from spanseed.engine import formats
-from spanseed.engine.files import decode
-from spanseed.engine.formats import jsonl, plain, table
-from spanseed.engine.formats.options import TEXT_NAMES, OffsetUnit, ReadOptions
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.files import File
 from spanseed.engine.tags import name_key
 from spanseed.storage.types import StoredType
+from spanseed.ui.widgets.reading_options import answered, chosen_options
 from spanseed.ui.widgets.text import counted, highlighted, literal, showing_errors, styled
-from spanseed.workflows import importing
-from spanseed.workflows.importing import Contents, LabelUse, Upload
+from spanseed.workflows import uploads
+from spanseed.workflows.uploads import Contents, LabelUse, Upload
 
+_READ_KEY = "uploads-read"
 _LABEL_USES: dict[LabelUse, str] = {
     "complete": "Every entity is marked: learn from them",
     "partial": "Some may be missing: I will confirm each sentence",
     "ignore": "Leave the labels out",
 }
-_OFFSET_UNITS: dict[OffsetUnit, str] = {"codepoints": "One (code points)", "utf16": "Two (UTF-16)"}
-_ENCODINGS = ["utf-8", "utf-16", *(f"windows-{page}" for page in range(1250, 1258)), "mac-roman"]
 
 
-def upload_preview(upload: Upload, key: str, types: list[StoredType]) -> Upload | None:
+def upload_preview(file: File, key: str, types: list[StoredType]) -> Upload | None:
     """Returns the upload as the person wants it read, or None while it has a fault."""
     with st.container(border=True), showing_errors():
-        styled(upload.name, "name")
-        upload = replace(upload, options=_ask_options(upload, key))
-        contents = _preview(upload)
-        sizes = [counted(contents.documents, "document"), counted(contents.sentences, "sentence")]
-        if contents.labels:
-            sizes.append(counted(contents.labels.total(), "label"))
-        st.caption(f"{' · '.join(sizes)}. It begins:")
-        known = {name_key(entity_type.name): entity_type.colour for entity_type in types}
-        colours = {
-            name: known[name_key(name)] for name in contents.labels if name_key(name) in known
-        }
-        highlighted(contents.sample, colours)
-        if contents.guessed:
-            st.caption(
-                f"{counted(contents.guessed, 'label')} came from a model, and will be suggestions."
-            )
-        if contents.labels:
-            use = st.radio(
-                "The labels in this file", _LABEL_USES, format_func=_LABEL_USES.__getitem__, key=key
-            )
-            upload = replace(upload, label_use=use)
-            if use != "ignore" and (new := [n for n in contents.labels if n not in colours]):
-                st.caption(f"New types will be added: {literal(', '.join(new))}")
-        return upload
+        styled(file.name, "name")
+        upload, asked = Upload(file, chosen_options(file, key)), set[str]()
+        while isinstance(contents := _read(upload, key), SpanseedError):
+            question = contents.question
+            if not question or question.option in asked or getattr(upload.options, question.option):
+                raise contents
+            asked.add(question.option)
+            if (options := answered(upload.options, question, key)) == upload.options:
+                return None
+            upload = replace(upload, options=options)
+        return replace(upload, label_use=_describe(contents, key, types))
     return None
 
 
-def _ask_options(upload: Upload, key: str) -> ReadOptions:
-    plainly, seldom = st.columns([3, 1], vertical_alignment="bottom")
-    more = seldom.popover("Read it differently", type="tertiary", key=f"{key}-more")
-    encoding = more.selectbox(
-        "Encoding, if letters look wrong",
-        _ENCODINGS,
-        None,
-        placeholder="Automatic",
-        accept_new_options=True,
-        key=f"{key}-encoding",
-    )
-    options = ReadOptions(encoding=encoding)
-    content = decode(upload.data, upload.name, encoding)
-    reader = formats.reader_for(upload.name, content)
-    if reader is table.read:
-        header = table.find_header(content, upload.name)
-        likeliest = header.names.index(header.find(*TEXT_NAMES) or header.wordiest)
-        column = plainly.selectbox(
-            "Column with the text", header.names, likeliest, key=f"{key}-column"
-        )
-        return replace(options, column=column)
-    if reader is plain.read:
-        return replace(
-            options, lines=plainly.checkbox("Each line is a separate text", key=f"{key}-lines")
-        )
-    if reader is jsonl.read:
-        name = more.text_input("Key with the text", placeholder="text", key=f"{key}-key")
-        unit = more.selectbox(
-            "Offsets count an emoji as",
-            _OFFSET_UNITS,
-            None,
-            _OFFSET_UNITS.__getitem__,
-            placeholder="Automatic",
-            key=f"{key}-offsets",
-        )
-        return replace(options, column=name.strip() or None, offsets=unit)
-    return options
+def is_plain(file: File, key: str) -> bool:
+    """Whether it reads without a fault or a question, and has no labels to decide about."""
+    contents = _read(Upload(file), key)
+    return isinstance(contents, Contents) and not contents.amounts.labels
 
 
-@st.cache_data(max_entries=50, ttl=600, show_spinner="Reading…")
-def _preview(upload: Upload) -> Contents:
-    return importing.preview(upload)
+def forget_previews() -> None:
+    st.session_state.pop(_READ_KEY, None)
+
+
+def _describe(contents: Contents, key: str, types: list[StoredType]) -> LabelUse:
+    amounts = contents.amounts
+    sizes = [counted(amounts.documents, "document"), counted(amounts.sentences, "sentence")]
+    sizes = [counted(amounts.files, "file")] * (amounts.files > 1) + sizes
+    sizes += [counted(amounts.labels.total(), "label")] * bool(amounts.labels)
+    st.caption(f"{' · '.join(sizes)}. It begins:")
+    known = {name_key(entity_type.name): entity_type.colour for entity_type in types}
+    colours = {name: known[name_key(name)] for name in amounts.labels if name_key(name) in known}
+    highlighted(contents.sample, colours)
+    for note in contents.notes:
+        st.warning(literal(note))
+    if amounts.guessed:
+        st.caption(
+            f"{counted(amounts.guessed, 'label')} came from a model, and will be suggestions."
+        )
+    if not amounts.labels:
+        return "complete"
+    use = st.radio("The labels in this file", _LABEL_USES, 0, _LABEL_USES.__getitem__, key=key)
+    if use != "ignore" and (new := [name for name in amounts.labels if name not in colours]):
+        st.caption(f"New types will be added: {literal(', '.join(new))}")
+    return use
+
+
+def _read(upload: Upload, key: str) -> Contents | SpanseedError:
+    known = st.session_state.setdefault(_READ_KEY, {})
+    if (key, upload.options) not in known:
+        try:
+            with st.spinner("Reading…"):
+                known[key, upload.options] = uploads.read(upload)
+        except SpanseedError as error:
+            known[key, upload.options] = error
+    outcome: Contents | SpanseedError = known[key, upload.options]
+    return outcome

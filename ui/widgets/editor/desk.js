@@ -9,8 +9,8 @@ export class Desk {
   #queued;
   #document = null;
 
-  constructor(line, queue, { onChange, onProblem, onFind }) {
-    Object.assign(this, { line, onChange, onProblem, onFind });
+  constructor(line, queue, { onChange, onProblem, onFind, onHistory }) {
+    Object.assign(this, { line, onChange, onProblem, onFind, onHistory });
     this.#queued = new Session(new Deck(line, queue, onChange), line);
     this.#queued.deck.refresh();
   }
@@ -39,6 +39,21 @@ export class Desk {
     const { card, selectedSpan: span } = this.session;
     if (!span) return this.onProblem("Select a label first.");
     this.#onceSaved(() => this.onFind({ text: textOf(card, span), type: span.type }));
+  }
+
+  history() {
+    const { id } = this.session.card;
+    this.#onceSaved(() => this.onHistory(id));
+  }
+
+  /** Show both versions of a sentence that was also changed elsewhere. */
+  compare() {
+    const [id] = this.line.crossed;
+    this.#onceSaved(async () => {
+      this.line.crossed.delete(id);
+      await this.#reload(this.session);
+      this.onHistory(id);
+    });
   }
 
   toggleDocument() {

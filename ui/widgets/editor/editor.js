@@ -54,10 +54,11 @@ class Editor {
         onChange: () => this.#draw(),
         onProblem: (text) => this.view.warn(text),
         onFind: (term) => this.trigger("find", term),
+        onHistory: (id) => this.trigger("history", id),
       });
       // After a click on a filter, Enter would press it again. A keyboard user stays where she is.
       if (!before || !this.#byKeyboard) this.#focus();
-    } else if (options.bulkStamp !== before.bulkStamp) {
+    } else if (options.outsideChanges !== before.outsideChanges) {
       this.desk.reload();
       this.#focus();
     }

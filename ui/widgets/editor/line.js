@@ -24,6 +24,8 @@ class Line extends EventTarget {
   counts = null;
   problem = null;
   refused = 0;
+  /** Sentences that someone else changed while they were open here. */
+  crossed = new Set();
   #sending = null;
 
   constructor(prefix, address) {
@@ -91,7 +93,9 @@ class Line extends EventTarget {
     while (this.outbox.length) {
       const decisions = this.outbox.slice(0, BATCH_SIZE);
       try {
-        this.refused += (await this.post("decisions", { decisions })).refused;
+        const { refused, crossed } = await this.post("decisions", { decisions });
+        this.refused += refused;
+        for (const id of crossed) this.crossed.add(id);
         this.outbox.splice(0, decisions.length);
         for (const { id } of decisions) stored(() => localStorage.removeItem(this.prefix + id));
         this.dispatchEvent(new Event("change"));

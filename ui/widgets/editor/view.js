@@ -95,7 +95,7 @@ export class View {
     tool("split").disabled = !range?.start;
     tool("joinPrevious").disabled = !card?.before?.sameDocument;
     tool("joinNext").disabled = !card?.after?.sameDocument;
-    tool("toggleDocument").disabled = !card;
+    tool("toggleDocument").disabled = tool("history").disabled = !card;
     setText(tool("toggleDocument"), whole ? "One sentence at a time" : "Whole document");
     tool("earlierPart").hidden = !(whole && deck.shown[0].before?.sameDocument);
     tool("laterPart").hidden = !(whole && deck.shown.at(-1).after?.sameDocument);
@@ -137,9 +137,13 @@ export class View {
     setText(this.part("advice"), ready ? advice : "");
   }
 
-  #drawSaving({ outbox, problem, refused }) {
+  #drawSaving({ outbox, problem, refused, crossed }) {
+    const [first] = crossed;
+    const which = crossed.size > 1 ? `Sentence ${first} and ${crossed.size - 1} more were` : `Sentence ${first} was`;
+    this.part("crossed").hidden = !first;
+    setText(this.part("crossed span"), first ? `${which} also changed elsewhere. Both versions are kept.` : "");
     let text = outbox.length ? "Saving…" : "All saved";
-    if (refused) text = `${refused} not saved: the sentence was confirmed in another tab, or removed.`;
+    if (refused) text = `${refused} not saved: the text was removed from the project.`;
     if (problem) text = problem;
     if (problem && outbox.length) text += ` ${outbox.length} changes are kept here until it is back.`;
     this.part("saving").textContent = text;

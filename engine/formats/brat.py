@@ -1,0 +1,106 @@
+"""brat's standoff: `x.ann` marks the spans in `x.txt`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from spanseed.engine.documents import checked_spans, from_text
+from spanseed.engine.errors import InputError, SpanseedError
+from spanseed.engine.files import File
+from spanseed.engine.formats import bundles, offsets
+from spanseed.engine.formats.offsets import Claim
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.notes import Notes
+from spanseed.engine.records import Document, Span, Status
+from spanseed.engine.tags import tag_name
+
+_PAIR = r"\d{1,15} +\d{1,15}"
+_ENTITY = re.compile(rf"T\S*\s+([^\t]+?)\s+({_PAIR}(?: *; *{_PAIR})*)(?:\s+(.*))?", re.S | re.I)
+_OTHER_KIND = re.compile(r"([REAMN#]\S*|\*)\s", re.I)
+_LINE_PART = re.compile(r"\S(?:[^\r\n]*\S)?")
+
+
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    companion = file.companion or bundles.with_companions([file])[0].companion
+    if companion is None:
+        raise InputError(file.name, None, "needs its text beside it, in a .txt of the same name")
+    text, spans = companion.text(options.encoding), list[Span]()
+    columns: dict[str, Any] = {"file": companion.source}
+    for number, line in enumerate(file.lines(options.encoding) if options.labels else (), 1):
+        notes.at = (file.name, number)
+        try:
+            spans += _spans(line.strip(), text, columns, options, notes)
+        except SpanseedError as error:
+            raise InputError(file.name, number, str(error)) from None
+    notes.at = (file.name, None)
+    kept = offsets.without_overlaps(text, spans, columns, notes)
+    status = Status.CONFIRMED if options.labels else Status.UNSEEN
+    yield replace(from_text(text, kept, status), columns=columns)
+
+
+def write(documents: Iterable[Document], path: Path, notes: Notes) -> None:
+    """To a .ann and its .txt with all the text, or else to a .zip or folder of such pairs."""
+    if path.suffix.lower() == ".ann":
+        _write_joined(documents, path)
+    elif path.suffix.lower() == ".zip":
+        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+            _write_pairs(documents, archive.writestr)
+    else:
+        path.mkdir()
+        _write_pairs(documents, lambda name, data: (path / name).write_bytes(data))
+
+
+def _spans(
+    line: str, text: str, columns: dict[str, Any], options: ReadOptions, notes: Notes
+) -> list[Span]:
+    if not (entity := _ENTITY.fullmatch(line)):
+        if line and not _OTHER_KIND.match(f"{line} "):
+            raise SpanseedError("expected a line such as: T1<TAB>Drug 5 12<TAB>aspirin")
+        notes.add("Relations, events, attributes and notes, skipped", bool(line))
+        return []
+    label, pairs, quote = entity.groups()
+    parts = [Span(start, end, label) for start, end in sorted(_pairs(pairs))]
+    # brat cuts a span at every line break. That is still one mention.
+    if all(not text[a.end : b.start].strip() for a, b in pairwise(parts)):
+        whole = Claim(replace(parts[0], end=parts[-1].end), quote)
+        return checked_spans(text, offsets.resolved(text, [whole], options.offsets, "codepoints"))
+    notes.add(f"Spans with gaps in them, kept only in the column {offsets.LEFT_OUT}")
+    offsets.leave_out(columns, text, parts)
+    return []
+
+
+def _pairs(written: str) -> Iterator[tuple[int, int]]:
+    return ((int(start), int(end)) for start, end in map(str.split, written.split(";")))
+
+
+def _write_pairs(documents: Iterable[Document], put: Callable[[str, bytes], object]) -> None:
+    names: set[str] = set()
+    for number, document in enumerate(documents, start=1):
+        own = re.sub(r"[^A-Za-z0-9_-]+", "-", PurePosixPath(document.source).stem)[:60]
+        stem = f"{number:06}-{own}".rstrip("-")
+        names.update(tag_name(span.label) for span in document.spans)
+        put(f"{stem}.txt", document.text.encode())
+        put(f"{stem}.ann", "".join(_lines(document, 0, 1)).encode())
+    sections = ["[entities]", *sorted(names), "[relations]", "[events]", "[attributes]", ""]
+    put("annotation.conf", "\n".join(sections).encode())
+
+
+def _write_joined(documents: Iterable[Document], path: Path) -> None:
+    with path.open("wb") as marks, path.with_suffix(".txt").open("wb") as texts:
+        origin, first = 0, 1
+        for document in documents:
+            gap = "\n\n" * bool(origin)
+            texts.write((gap + document.text).encode())
+            marks.write("".join(_lines(document, origin + len(gap), first)).encode())
+            origin, first = origin + len(gap) + len(document.text), first + len(document.spans)
+
+
+def _lines(document: Document, origin: int, first: int) -> Iterator[str]:
+    for number, span in enumerate(document.spans, start=first):
+        parts = list(_LINE_PART.finditer(document.text, span.start, span.end))
+        pairs = ";".join(f"{origin + part.start()} {origin + part.end()}" for part in parts)
+        yield f"T{number}\t{tag_name(span.label)} {pairs}\t{' '.join(p[0] for p in parts)}\n"

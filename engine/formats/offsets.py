@@ -1,0 +1,119 @@
+"""Spans as a file states them, made into spans by code points.
+
+Tools that run in a browser count an emoji as two. Others count a Windows line ending as one, or a
+byte-order mark as part of the text.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, product
+from typing import Any, NamedTuple
+
+from spanseed.engine.documents import apart
+from spanseed.engine.errors import Question, SpanseedError
+from spanseed.engine.formats.options import OFFSET_UNITS, OffsetUnit
+from spanseed.engine.notes import Notes
+from spanseed.engine.records import Span
+from spanseed.engine.words import split_words
+
+LEFT_OUT = "spans_left_out"  # the column that keeps the spans that cannot be labels
+
+_Counting = Callable[[Span], Span]
+
+
+class Claim(NamedTuple):
+    span: Span
+    quote: str | None = None  # the text that the file says is there
+
+
+def resolved(
+    text: str, claims: Sequence[Claim], unit: OffsetUnit | None, usual: OffsetUnit | None
+) -> list[Span]:
+    """By their quotes, or else in the chosen `unit`, the format's `usual` one, or what fits."""
+    spans = [claim.span for claim in claims]
+    if not any(claim.quote for claim in claims):
+        return _by_unit(text, spans, unit or usual)
+    if unit != "utf16" and all(_fits(text, *claim) for claim in claims):
+        return spans
+    units = sorted(OFFSET_UNITS, key=lambda other: other != unit)
+    countings = [_counting(text, *way) for way in product(units, (2, 1), (0, 1))]
+    countings.sort(key=lambda count: -sum(_fits(text, count(s), quote) for s, quote in claims))
+    return [_quoted(text, claim, countings) for claim in claims]
+
+
+def without_overlaps(
+    text: str, spans: Iterable[Span], columns: dict[str, Any], notes: Notes
+) -> list[Span]:
+    kept, others = apart(text, spans)
+    notes.add(f"Spans under a longer one, kept only in the column {LEFT_OUT}", len(others))
+    for span in others:
+        leave_out(columns, text, [span])
+    return kept
+
+
+def leave_out(columns: dict[str, Any], text: str, parts: Sequence[Span]) -> None:
+    if not isinstance(columns.get(LEFT_OUT), list):
+        columns[LEFT_OUT] = []
+    columns[LEFT_OUT].append(
+        {
+            "label": parts[0].label,
+            "text": " ".join(text[part.start : part.end] for part in parts),
+            "offsets": [[part.start, part.end] for part in parts],
+        }
+    )
+
+
+def _quoted(text: str, claim: Claim, countings: Sequence[_Counting]) -> Span:
+    span, quote = claim
+    for count in countings:
+        if _fits(text, count(span), quote):
+            return count(span)
+    if not quote:
+        return span  # its bounds are checked later
+    found = text[span.start : span.end]
+    raise SpanseedError(
+        f"the span {span.start}-{span.end} should hold “{quote[:40]}”, but holds “{found[:40]}”"
+    )
+
+
+def _fits(text: str, span: Span, quote: str | None) -> bool:
+    def bare(piece: str) -> str:  # Label Studio quotes a line break as \n, and brat as a space
+        return "".join(piece.replace("\\n", "").split()).casefold()
+
+    inside = 0 <= span.start < span.end <= len(text)
+    return inside and (not quote or bare(text[span.start : span.end]) == bare(quote))
+
+
+def _by_unit(text: str, spans: list[Span], unit: OffsetUnit | None) -> list[Span]:
+    if unit == "codepoints" or not spans or max(text, default="") <= "\uffff":
+        return spans
+    shifted = list(map(_counting(text, "utf16"), spans))
+    if unit == "utf16" or shifted == spans:
+        return shifted
+    possible = [way for way in (spans, shifted) if all(_fits(text, span, None) for span in way)]
+    if len(possible) < 2:
+        return next(iter(possible), spans)
+    starts, ends = map(set, zip(*split_words(text), strict=True))
+    on_edges = [way for way in possible if all(s.start in starts and s.end in ends for s in way)]
+    if len(on_edges) != 1:
+        raise SpanseedError(
+            "the offsets may count an emoji as one character or as two; "
+            "say which (--offsets codepoints or utf16)",
+            Question("offsets", OFFSET_UNITS),
+        )
+    return on_edges[0]
+
+
+def _counting(text: str, unit: OffsetUnit, line_ending: int = 2, mark: int = 0) -> _Counting:
+    wide = 2 if unit == "utf16" else 1
+    marked = text if line_ending == 2 else text.replace("\r\n", "\r\ud800")
+    widths = (0 if c == "\ud800" else wide if c > "\uffff" else 1 for c in marked)
+    counts = array("q", accumulate(widths, initial=mark))
+
+    def position(count: int) -> int:
+        found = bisect_left(counts, count)
+        return found if found < len(counts) and counts[found] == count else -1
+
+    return lambda span: replace(span, start=position(span.start), end=position(span.end))

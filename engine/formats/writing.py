@@ -1,0 +1,106 @@
+"""Writing documents in any format: whole, or split for training."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from spanseed.engine.errors import InputError, SpanseedError
+from spanseed.engine.formats import (
+    brat,
+    conll,
+    doccano,
+    entity_table,
+    huggingface,
+    jsonl,
+    label_studio,
+    prodigy,
+)
+from spanseed.engine.notes import Notes
+from spanseed.engine.records import Document, Status
+from spanseed.engine.staging import staged
+from spanseed.engine.tags import check_distinct, tag_name
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    write: Callable[[Iterable[Document], Path, Notes], None]
+    marks_unreviewed: bool = False
+    spaces_in_names: bool = True
+
+
+def _as_text(
+    write: Callable[[Iterable[Document], TextIO, Notes], None],
+    documents: Iterable[Document],
+    path: Path,
+    notes: Notes,
+) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        write(documents, stream, notes)
+
+
+# Of those with the same suffix, the first is meant unless another is named.
+FORMATS = {
+    "conll": Format(".conll", partial(_as_text, conll.write), spaces_in_names=False),
+    "jsonl": Format(".jsonl", partial(_as_text, jsonl.write), marks_unreviewed=True),
+    "xlsx": Format(".xlsx", entity_table.write_workbook, marks_unreviewed=True),
+    "csv": Format(".csv", entity_table.write_csv, marks_unreviewed=True),
+    "huggingface": Format(".jsonl", partial(_as_text, huggingface.write), spaces_in_names=False),
+    "prodigy": Format(".jsonl", partial(_as_text, prodigy.write), marks_unreviewed=True),
+    "doccano": Format(".jsonl", partial(_as_text, doccano.write)),
+    "label-studio": Format(".json", partial(_as_text, label_studio.write), marks_unreviewed=True),
+    "brat": Format(".zip", brat.write, spaces_in_names=False),
+}
+_BY_SUFFIX = {one.suffix: one for one in reversed(FORMATS.values())} | {".ann": FORMATS["brat"]}
+
+
+def format_for(path: Path, name: str | None) -> Format:
+    if name and name not in FORMATS:
+        raise SpanseedError(f"Unknown format “{name}”; use one of {', '.join(FORMATS)}.")
+    if found := FORMATS[name] if name else _BY_SUFFIX.get(path.suffix.lower()):
+        return found
+    kinds = ", ".join(sorted(_BY_SUFFIX))
+    raise InputError(str(path), None, f"unknown kind of file; use one of {kinds}, or --format")
+
+
+def write(documents: Iterable[Document], path: Path, name: str | None, notes: Notes) -> None:
+    write_all({path: documents}, name, notes)
+
+
+def write_all(files: Mapping[Path, Iterable[Document]], name: str | None, notes: Notes) -> None:
+    """All of these files, which lie in one folder, or none."""
+    first = next(iter(files))
+    chosen = format_for(first, name)
+    for path in files:
+        _check_free(path, chosen)
+    with staged(first) as draft:
+        for path, documents in files.items():
+            chosen.write(_watched(documents, chosen, notes), draft.with_name(path.name), notes)
+
+
+def _check_free(path: Path, chosen: Format) -> None:
+    is_brat = chosen is FORMATS["brat"]
+    if path.is_dir() and (not is_brat or any(path.iterdir())):
+        raise InputError(str(path), None, f"is a folder; name a new {'one' if is_brat else 'file'}")
+    text = path.with_suffix(".txt")
+    if is_brat and path.suffix.lower() == ".ann" and text.exists() and not path.exists():
+        raise InputError(str(text), None, "would be replaced by brat's text; choose another name")
+
+
+def _watched(documents: Iterable[Document], chosen: Format, notes: Notes) -> Iterator[Document]:
+    """Notes what the format cannot hold."""
+    labels: set[str] = set()
+    unconfirmed = 0
+    for document in documents:
+        labels.update(span.label for span in document.spans)
+        unconfirmed += sum(s.status is not Status.CONFIRMED for s in document.sentences)
+        notes.at = None
+        yield document
+    notes.at = None
+    if labels and not chosen.marks_unreviewed:
+        notes.add("Sentences that nobody confirmed, which this format cannot mark", unconfirmed)
+    if not chosen.spaces_in_names:
+        check_distinct(sorted(labels))
+        notes.add("Type names written with _ for spaces", sum(n != tag_name(n) for n in labels))

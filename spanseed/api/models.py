@@ -1,0 +1,124 @@
+"""Adapting, tagging and scoring."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from spanseed.api.files import StrPath
+from spanseed.engine import formats, methods, metrics
+from spanseed.engine.documents import from_text
+from spanseed.engine.errors import InputError, SpanseedError
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.notes import Notes
+from spanseed.engine.protocols import DEFAULT_METHOD, AdaptOptions, Tagger, ignore_progress
+from spanseed.engine.tagging import tag_documents
+from spanseed.engine.tasks import read_task
+from spanseed.progress_bars import progress_bars
+
+
+@dataclass(frozen=True)
+class Entity:
+    """`start` and `end` are offsets into the tagged string; `score` is from 0 to 1."""
+
+    text: str
+    label: str
+    start: int
+    end: int
+    score: float
+
+
+class Model:
+    """An adapted model. Get one from `adapt` or `load`."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+
+    @property
+    def types(self) -> dict[str, str]:
+        """Each type's description, by its name."""
+        return {entity_type.name: entity_type.description for entity_type in self._tagger.types}
+
+    def tag(self, text: str) -> list[Entity]:
+        """The entities in a text of any length, in order."""
+        (document,) = tag_documents(self._tagger, [from_text(text)], 0, ignore_progress)
+        return [
+            Entity(text[span.start : span.end], span.label, span.start, span.end, span.score or 0.0)
+            for span in document.spans
+        ]
+
+    def tag_file(
+        self,
+        source: StrPath,
+        out: StrPath,
+        *,
+        format: str | None = None,
+        column: str | None = None,
+        lines: bool = False,
+        encoding: str | None = None,
+        progress: bool = True,
+    ) -> None:
+        """Write `source` to `out` with predictions in place of any labels."""
+        options = ReadOptions(column=column, lines=lines, encoding=encoding, labels=False)
+        # Counting first also finds a faulty line now, and not after an hour of tagging.
+        total = sum(len(document.sentences) for document in formats.read(Path(source), options))
+        documents = formats.read(Path(source), options, Notes())
+        with progress_bars(progress) as on_progress:
+            tagged = tag_documents(self._tagger, documents, total, on_progress)
+            formats.write(tagged, Path(out), format, Notes())
+
+    def save(self, folder: StrPath) -> None:
+        self._tagger.save(Path(folder))
+
+
+def adapt(
+    support: StrPath,
+    *,
+    types: StrPath | None = None,
+    unlabelled: StrPath | None = None,
+    method: str = DEFAULT_METHOD,
+    encoder: StrPath | None = None,
+    start_from: StrPath | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    settings: Mapping[str, Any] | None = None,
+    progress: bool = True,
+) -> Model:
+    """Adapt a model to the labelled sentences in the file `support`."""
+    options = AdaptOptions(
+        method=method,
+        encoder=str(encoder) if encoder else None,
+        start_from=_path(start_from),
+        seed=seed,
+        device=device,
+        settings=settings or {},
+    )
+    task = read_task(Path(support), _path(types), _path(unlabelled), ReadOptions())
+    counts = task.mention_counts()
+    if missing := [t.name for t in task.types if not counts[t.name]]:
+        warnings.warn(f"No example of {', '.join(missing)}, so none will be found.", stacklevel=2)
+    with progress_bars(progress) as on_progress:
+        return Model(methods.adapt(task, options, on_progress))
+
+
+def load(folder: StrPath, *, device: str = "auto", progress: bool = True) -> Model:
+    """Load a model saved by `Model.save`, the command line or the app."""
+    with progress_bars(progress) as on_progress:
+        return Model(methods.load(Path(folder), device, on_progress))
+
+
+def evaluate(gold: StrPath, predicted: StrPath) -> dict[str, Any]:
+    """Strict scores: `precision`, `recall`, `f1` and `support`, and the same under `types`."""
+    sides = (formats.read(Path(path), ReadOptions()) for path in (gold, predicted))
+    try:
+        report = metrics.score(*sides)
+    except InputError:
+        raise
+    except SpanseedError as error:
+        raise InputError(f"{gold} and {predicted}", None, str(error)) from None
+    return asdict(report.overall) | {"types": asdict(report)["types"]}
+
+
+def _path(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path)

@@ -1,0 +1,39 @@
+"""Seeing a sentence's history, and going back to a version in it."""
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Status
+from spanseed.storage import history, labels, sentences, types
+from spanseed.storage.history import Version
+from spanseed.storage.project import Database, Project
+from spanseed.storage.sentences import Origin, StoredSentence
+
+
+def versions(project: Project, sentence_id: int) -> tuple[StoredSentence, list[Version]]:
+    """For a sentence that was joined or split, the one that took its place."""
+    with project.reading() as db:
+        sentence = _sentence(db, sentence_id)
+        return sentence, history.of(db, sentence)
+
+
+def restore(project: Project, sentence_id: int, version: Version, author: str) -> None:
+    """As a new revision, so that this too can be taken back."""
+    with project.writing() as db:
+        sentence = _sentence(db, sentence_id)
+        # A version from before a join knew only some of these words.
+        status = version.status if version.sentence_id == sentence.id else Status.DRAFT
+        labels.add_revision(
+            db,
+            sentence.id,
+            filter(sentence.holds, version.labels),
+            status=status,
+            origin=Origin.DRAWN,
+            author=author,
+            rejections=filter(sentence.holds, version.rejections),
+            unchecked=sentence.unchecked | types.added_since(db, version.id),
+        )
+
+
+def _sentence(db: Database, sentence_id: int) -> StoredSentence:
+    if found := sentences.successor(db, sentence_id):
+        return found
+    raise SpanseedError("That sentence has been removed from the project.")

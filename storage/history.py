@@ -1,0 +1,57 @@
+"""Every revision that a sentence has had."""
+
+import json
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from spanseed.engine.records import Extent, Status
+from spanseed.storage.sentences import Label, Origin, StoredSentence
+
+
+@dataclass(frozen=True)
+class Version:
+    id: int
+    sentence_id: int
+    created_at: float
+    author: str
+    origin: Origin
+    status: Status
+    crossed: bool  # its author had not seen the one before it
+    labels: tuple[Label, ...]
+    rejections: tuple[Extent, ...]
+
+
+def of(db: Database, sentence: StoredSentence) -> list[Version]:
+    """Newest first. Those of the sentences that it was cut from count too, within its own words."""
+    rows = db.execute(
+        """SELECT r.id, s.id, r.created_at, r.author, r.origin, r.status, r.crossed,
+            (SELECT json_group_array(json_array(l.start, l.end, t.counts_as)) FROM labels l
+                JOIN types t ON t.id = l.type_id WHERE revision_id = r.id AND t.counts_as),
+            (SELECT json_group_array(json_array(start, end)) FROM rejections
+                WHERE revision_id = r.id)
+        FROM all_sentences s JOIN revisions r ON r.sentence_id = s.id
+        WHERE s.document_id = :document AND s.start < :end AND (s.id = :id
+            OR s.retired AND json_extract(s.words, '$[#-1][1]') > :start)
+        ORDER BY r.id DESC""",
+        {
+            "id": sentence.id,
+            "document": sentence.document_id,
+            "start": sentence.words[0][0],
+            "end": sentence.words[-1][1],
+        },
+    )
+    return [
+        Version(
+            number,
+            owner,
+            time,
+            author,
+            Origin(origin),
+            Status(status),
+            bool(crossed),
+            tuple(filter(sentence.holds, sorted(Label(*span) for span in json.loads(drawn)))),
+            tuple(filter(sentence.holds, map(tuple, json.loads(rejected)))),
+        )
+        for number, owner, time, author, origin, status, crossed, drawn, rejected in rows
+    ]
