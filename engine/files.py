@@ -41,7 +41,7 @@ class File:
         """A file or a folder."""
         check_size(str(path), path.stat().st_size)
         source = (path.name or path.resolve().name).encode(errors="replace").decode()
-        return cls(str(path), source, partial(path.open, "rb"), path)
+        return cls(str(path), source, lambda: path.open("rb"), path)
 
     @classmethod
     def of(cls, name: str, data: bytes) -> Self:

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,7 @@ from spanseed.workflows import supervising
 from spanseed.workflows.home import HOME_VARIABLE
 from spanseed.workflows.live import LIVE_VARIABLE
 from spanseed.workflows.wikipedia import MIRROR_VARIABLE
+from tests.helpers import SUPPORT
 from tests.mediawiki import MediaWiki
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,3 +43,12 @@ def project(tmp_path):
     project = Project.create(tmp_path / "home" / "trial", "Trial")
     yield project
     supervising.stop_worker(project)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """For tests in which no answer needs to be right."""
+    from spanseed.engine.neural.untrained import save_untrained
+
+    words = re.findall(r"\w+|\.", " ".join(SUPPORT))
+    return save_untrained(tmp_path_factory.mktemp("encoder"), words, width=32, layers=2)

@@ -1,15 +1,27 @@
 """Short ways to write labelled text: "Took [folic acid|Drug] daily"."""
 
+import io
 import json
 import re
+import tempfile
 import time
 import uuid
+import zipfile
+from dataclasses import replace
+from pathlib import Path
 
+from spanseed.engine import formats
 from spanseed.engine.documents import from_text
+from spanseed.engine.files import File
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.formats.writing import FORMATS
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Span, Status
 from spanseed.storage import predictions, runs, sentences, types
 from spanseed.storage.sentences import Label, Origin
+from spanseed.storage.texts import Scope
 from spanseed.workflows import exporting, importing, labelling, live
+from spanseed.workflows.uploads import Upload
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SUPPORT = [
@@ -57,9 +69,14 @@ def jsonl(*lines):
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
+def upload(name, content, label_use="complete", **options):
+    data = content if isinstance(content, bytes) else content.encode()
+    return Upload(File.of(name, data), ReadOptions(**options), label_use)
+
+
 def add_file(project, name, content, *, reserved=False, **options):
-    upload = importing.Upload(name, content.encode(), **options)
-    return importing.import_uploads(project, [upload], author="importer", reserved=reserved)[0]
+    given = [upload(name, content, **options)]
+    return importing.import_uploads(project, given, author="importer", reserved=reserved)
 
 
 def add_types(project, *names):
@@ -77,8 +94,11 @@ def decision(sentence_id, *labels, status=Status.CONFIRMED):
     return labelling.Decision(uuid.uuid4().hex, sentence_id, drawn, status, Origin.DRAWN)
 
 
-def decide(project, *arguments, **options):
-    assert not labelling.save(project, [decision(*arguments, **options)], "tester")
+def decide(project, sentence_id, *labels, **options):
+    """As an editor that has seen the sentence's last revision."""
+    last = stored(project, sentence_id).revision
+    made = replace(decision(sentence_id, *labels, **options), follows=last and last.token)
+    assert not labelling.save(project, [made], "tester").refused
 
 
 def mark(project, sentence_id, marked_text, **options):
@@ -117,8 +137,33 @@ def go_live(project):
         live.switch(db, on=True)
 
 
-def exported(project, **options):
-    return [marked(made) for made in exporting.documents(project, **options)]
+def exported_documents(project, scope="confirmed", **options):
+    with project.reading() as db:
+        return list(exporting.documents(db, exporting.Choice(scope=Scope(scope), **options)))
+
+
+def exported(project, scope="confirmed", **options):
+    return [marked(made) for made in exported_documents(project, scope, **options)]
+
+
+def parse(name, content, notes=None, **options):
+    given = upload(name, content, **options)
+    return list(formats.read(given.file, given.options, notes or Notes()))
+
+
+def written(format_name, documents, notes=None):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "out" + FORMATS[format_name].suffix)
+        formats.write(documents, path, format_name, notes or Notes())
+        return path.read_bytes()
+
+
+def zipped(entries):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in entries.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
 
 
 def rows(project, sql):

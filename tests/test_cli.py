@@ -64,9 +64,26 @@ def test_import_export_convert():
     assert Path("out.conll").read_text() == GOLD
 
 
+def test_a_split_in_another_tools_format():
+    run("import work support.jsonl")
+    run("export work out/data.jsonl --format huggingface --split 4/1/1 --seed 3")
+    lines = {path.name: path.read_text().splitlines() for path in Path("out").iterdir()}
+    sizes = {name: len(found) for name, found in lines.items()}
+    assert sizes == {"data.train.jsonl": 4, "data.dev.jsonl": 1, "data.test.jsonl": 1}
+    assert json.loads(lines["data.dev.jsonl"][0]).keys() == {"tokens", "ner_tags", "document"}
+
+
+def test_archive_and_restore():
+    run("import work gold.conll")
+    run("archive work work.zip")
+    run("restore work.zip elsewhere")
+    run("export elsewhere out.conll")
+    assert Path("out.conll").read_text() == GOLD
+
+
 def test_converting_to_conll_says_what_it_cannot_hold():
     Path("mixed.jsonl").write_text(jsonl("[a|A] b") + '{"text": "Not looked at."}')
-    with pytest.warns(UserWarning, match="nobody confirmed 1 of"):
+    with pytest.warns(UserWarning, match="nobody confirmed, which this format cannot mark: 1"):
         spanseed.convert("mixed.jsonl", "out.conll")
 
 
@@ -77,6 +94,8 @@ def test_converting_to_conll_says_what_it_cannot_hold():
         ("convert absent.txt out.jsonl", "absent.txt: No such file"),
         ("convert gold.conll out.xml", "out.xml: unknown kind of file"),
         ("import out gold.conll bad.conll", "bad.conll, line 3"),
+        ("restore gold.conll out", "gold.conll: cannot be unpacked"),
+        ("restore absent.sqlite out", "absent.sqlite: No such file"),
         ("export nowhere out.conll", "nowhere is not a project"),
         ("evaluate gold.conll support.jsonl", "gold.conll and support.jsonl: the texts differ"),
         ("tag nowhere gold.conll --out out.conll", "nowhere is not a spanseed model"),

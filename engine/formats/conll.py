@@ -143,7 +143,7 @@ def _find_layout(rows: list[list[str]]) -> _Layout:
 
 
 def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
-    """The one with the most prefixed tags, the outer one with the most O's, or a last of numbers."""
+    """The one with most prefixed tags, the outer one with most O's, or a last one of numbers."""
 
     def merit(number: int) -> tuple[int, int]:
         cells, outer = columns[number], number in (0, len(columns) - 1)

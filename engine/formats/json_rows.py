@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder()
 
 
 def rows(file: File, encoding: str | None) -> Iterator[tuple[int, str, dict[str, Any]]]:
-    """Each with its line, and with its number as a prefix for messages where lines may be shared."""
+    """Each with its line, and its number as a prefix for messages where lines may be shared."""
     spread_out = file.suffix == ".json" or _SPREAD_OUT.match(file.head(encoding))
     found = _items(file, encoding) if spread_out else _lines(file, encoding)
     for number, (line, written, row) in enumerate(found, start=1):

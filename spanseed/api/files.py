@@ -6,7 +6,6 @@ Storage is imported inside the functions that need it, as it brings in pandas.
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -145,4 +144,4 @@ def restore(source: StrPath, project: StrPath) -> None:
     if path.suffix == ".sqlite":
         from_backup(path, Path(project))
     else:
-        unpack(File(str(path), path.name, partial(path.open, "rb")), Path(project))
+        unpack(File(str(path), path.name, lambda: path.open("rb")), Path(project))

@@ -93,8 +93,8 @@ def test_from_a_new_project_to_a_conll_file(app, wiki):
     assert confirmed.count("\n\n") == 8
     assert "folic\tB-Drug\nacid\tI-Drug\n" in confirmed
     assert confirmed.endswith(REVIEWED)
-    page.get_by_text("Include suggestions").click()
-    app.sees("Unreviewed suggestions hold mistakes")
+    page.get_by_text("Also suggestions").click()
+    app.sees("Unreviewed sentences hold mistakes")
     app.settle()
     assert download(app) == confirmed + "She\tO\ntook\tO\ncodeine\tB-Drug\n.\tO\n\n"
 

@@ -1,4 +1,3 @@
-import io
 import json
 from pathlib import Path
 
@@ -9,23 +8,14 @@ from spanseed.engine import files, formats
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.formats.writing import FORMATS
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Status
-from tests.helpers import document, marked
+from tests.helpers import document, marked, parse, written, zipped
 from tests.strategies import labelled_texts
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CASES = json.loads((SAMPLES / "cases.json").read_bytes())
-
-
-def parse(name, content, **options):
-    data = content if isinstance(content, bytes) else content.encode()
-    return list(formats.parse(data, name, ReadOptions(**options)))
-
-
-def written(suffix, documents):
-    stream = io.StringIO()
-    formats.WRITERS[suffix](documents, stream)
-    return stream.getvalue()
 
 
 def examples(documents):
@@ -34,7 +24,7 @@ def examples(documents):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_samples(case):
-    documents = formats.read(SAMPLES / case["file"], ReadOptions())
+    documents = formats.read(SAMPLES / case["file"], ReadOptions(), Notes())
     if "error_mentions" in case:
         with pytest.raises(SpanseedError, match=f"{case['file']}, line {case['error_mentions']}:"):
             list(documents)
@@ -59,6 +49,8 @@ def test_samples(case):
         ("A.CONLL", "Took O\rfolic I-Drug\racid I-Drug\r"),
         ("train.txt", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
         ("train.tsv", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
+        ("a.json", '[\n {"text": "Took folic acid",\n  "label": [[5, 15, "Drug"]]}\n]'),
+        ("a.zip", zipped({"d/a.txt": "Took folic acid", "d/a.ann": "T1 Drug 5 15 folic acid"})),
         ("a.jsonl", '\n{"Text":"Took folic acid","Spans":[{"Start":4,"End":15,"Label":"Drug"}]}'),
     ],
 )  # fmt: skip
@@ -95,12 +87,12 @@ def test_other_ways_to_save_the_same_table(content, encoding):
     ids=range(5),
 )
 def test_encodings(text, encoding):
-    assert files.decode(text.encode(encoding), "a.txt") == text
+    assert files.File.of("a.txt", text.encode(encoding)).text(None) == text
 
 
 def test_a_chosen_column_is_the_text_and_the_others_come_along():
     (made,) = parse("a.csv", "Title\n\ncase,story,spans\n7,Had a rash.,x\n", column="STORY")
-    row = json.loads(written(".jsonl", [made]))
+    row = json.loads(written("jsonl", [made]))
     assert (row["text"], row["case"], row["spans_column"]) == ("Had a rash.", "7", "x")
 
 
@@ -110,20 +102,29 @@ def test_a_chosen_column_is_the_text_and_the_others_come_along():
         ("a.csv", "case,story\n1,Rash.\n", "line 1: which column .* case, story"),
         ("a.csv", "id,text\n1,Fine.\n2,Fine.\n3,Rash, then fever.\n", "line 4: 3 cells"),
         ("a.csv", 'id,text\n1,"Rash.\n2,Fever.\n', "line 2: a quoted cell is not closed"),
-        ("a.conll", "a 0\nb 1\n", "no column holds tags"),
+        ("a.conll", "a 0\nb 1\n", "line 1: .* --tag-names"),
+        ("a.conll", "a x\nb y\n", "no column holds tags"),
         ("a.jsonl", '{"tokens": ["a"], "spans": [[0, 1, "X"]]}', 'need the "text"'),
         ("a.conll", "a O\nb B-\n", "line 2: the tag B- names no type"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: not valid JSON"),
-        ("a.jsonl", '["a"]', "line 1: each line must be an object"),
-        ("a.jsonl", '{"story": "a"}', 'no "text" string among the keys story'),
+        ("a.jsonl", '["a"]', "line 1: each document must be an object"),
+        ("a.jsonl", '{"story": "a"}', 'no "text" string; .* --column: story'),
         ("a.jsonl", '{"text": "\\ud83d"}', "half of a character"),
-        ("a.jsonl", "[" * 100_000, "nested too deeply"),
+        ("a.jsonl", '{"a":' + "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"text": "a", "spans": [{"start": 0}]}', "a span needs"),
-        ("a.jsonl", '{"tokens": ["a"], "ner_tags": [0]}', "not numbers"),
+        ("a.jsonl", '{"tokens": ["a"], "ner_tags": [0]}', "--tag-names"),
         ("a.jsonl", '{"text": "💊 !!", "label": [[3, 4, "X"]]}', "--offsets"),
         ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 9, "cannot be read as text"),
         ("a.csv", "id,text\n", "holds no text"),
-        ("a.docx", "", "unknown kind of file; use one of .txt"),
+        ("a.xml", "", "unknown kind of file; use one of .txt"),
+        ("a.doc", "", "save it as .docx"),
+        ("a.docx", "text", "no Word file"),
+        ("a.xlsx", zipped({"a": "b"}), "no Excel file"),
+        ("a.pdf", "text", "no PDF"),
+        ("a.zip", "text", "no ZIP archive"),
+        ("a.ann", "T1\tDrug 0 1\ta", "needs its text beside it"),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: the list never ends"),
+        ("a.zip", zipped({"a.txt": "zinc", "a.ann": "\nT1\tX 0 4\tiron"}), "a.ann, line 2: .*iron"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -135,26 +136,26 @@ def test_faults_name_their_cause(name, content, message):
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big.txt").open("wb") as stream:
         stream.truncate(files.MAX_FILE_MEGABYTES * 2**20 + 1)
-    with pytest.raises(SpanseedError, match="over 200 MB"):
-        formats.read(tmp_path / "big.txt", ReadOptions())
+    with pytest.raises(SpanseedError, match="over 1,000 MB"):
+        next(formats.read(tmp_path / "big.txt", ReadOptions()))
 
 
 def test_conll_is_iob2_with_no_spaces_in_tags():
     made = document("[Rash|Side effect] [high fever|Side effect] seen")
-    assert written(".conll", [made]) == (
-        "Rash\tB-Side_effect\nhigh\tB-Side_effect\nfever\tI-Side_effect\nseen\tO\n\n"
+    assert written("conll", [made]) == (
+        b"Rash\tB-Side_effect\nhigh\tB-Side_effect\nfever\tI-Side_effect\nseen\tO\n\n"
     )
 
 
 def test_words_that_came_cut_stay_so_even_through_jsonl():
     conll = "IL-2\tB-Drug\n.\tO\nU.S\tO\n\nnext\tO\n\n"
-    as_jsonl = written(".jsonl", parse("a.conll", "-DOCSTART- O\n\n" + conll))
-    assert as_jsonl.count("\n") == 1
-    assert written(".conll", parse("a.jsonl", as_jsonl)) == conll
+    as_jsonl = written("jsonl", parse("a.conll", "-DOCSTART- O\n\n" + conll))
+    assert as_jsonl.count(b"\n") == 1
+    assert written("conll", parse("a.jsonl", as_jsonl)).decode() == conll
 
 
 def test_unlabelled_text_does_not_come_back_as_free_of_entities():
-    (made,) = parse("a.jsonl", written(".jsonl", parse("a.txt", "Took aspirin. Had a rash.")))
+    (made,) = parse("a.jsonl", written("jsonl", parse("a.txt", "Took aspirin. Had a rash.")))
     assert [sentence.status for sentence in made.sentences] == [Status.UNSEEN] * 2
 
 
@@ -162,17 +163,53 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     out = tmp_path / "out.conll"
     out.write_text("old")
     with pytest.raises(SpanseedError, match="would share the tag a_b"):
-        formats.write([document("[x|a b] [y|a_b]")], out)
+        formats.write([document("[x|a b] [y|a_b]")], out, None, Notes())
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.conll", "old")]
 
 
+@pytest.mark.parametrize("name", ["jsonl", "prodigy", "doccano", "label-studio", "brat"])
 @given(labelled_texts())
-def test_round_trips(labelled):
+def test_text_and_spans_survive_a_round_trip(name, labelled):
     made = from_text(*labelled, Status.CONFIRMED)
-    (again,) = parse("a.jsonl", written(".jsonl", [made]))
+    unit = "codepoints" if name == "doccano" else None  # it alone leaves that open
+    data = written(name, [made])
+    (again,) = parse("a" + FORMATS[name].suffix, data, offsets=unit, encoding="utf-8")
     assert (again.text, again.sentences) == (made.text, made.sentences)
-    conll = written(".conll", [made])
-    assert examples(parse("a.conll", conll, encoding="utf-8")) == examples([made])
+
+
+@pytest.mark.parametrize("name", ["conll", "huggingface"])
+@given(labelled_texts())
+def test_words_and_mentions_survive_a_round_trip(name, labelled):
+    made = from_text(*labelled, Status.CONFIRMED)
+    again = parse("a" + FORMATS[name].suffix, written(name, [made]), encoding="utf-8")
+    assert examples(again) == examples([made])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "answer", "result"),
+    [
+        ("a.conll", "zinc 1\nhelps 0\n", {"tag_names": ("O", "B-Drug")}, "[zinc|Drug] helps"),
+        ("a.jsonl", '{"tokens": ["a"], "ner_tags": [1]}', {"tag_names": ("O", "B-X")}, "[a|X]"),
+        ("a.jsonl", '{"text": "💊 ?!", "label": [[3, 4, "X"]]}', {"offsets": "utf16"}, "💊 [?|X]!"),
+        ("a.jsonl", '{"id": "7", "story": "Slept."}', {"column": "story"}, "Slept."),
+    ],
+)  # fmt: skip
+def test_what_a_file_leaves_open_is_a_question(name, content, answer, result):
+    with pytest.raises(SpanseedError) as raised:
+        parse(name, content)
+    assert [raised.value.question.option] == list(answer)
+    assert [marked(made) for made in parse(name, content, **answer)] == [result]
+
+
+def test_a_span_under_a_longer_one_is_reported_and_kept_aside():
+    notes = Notes()
+    row = '{"text": "folic acid", "label": [[6, 10, "Part"], [0, 10, "Drug"]]}'
+    (made,) = parse("a.jsonl", row, notes)
+    assert marked(made) == "[folic acid|Drug]"
+    assert made.columns["spans_left_out"] == [
+        {"label": "Part", "text": "acid", "offsets": [[6, 10]]}
+    ]
+    assert "1 (a.jsonl, line 1)" in "".join(notes)
 
 
 @pytest.mark.parametrize(

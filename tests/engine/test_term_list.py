@@ -1,13 +1,15 @@
 import pytest
 
 from spanseed.engine.errors import InputError
+from spanseed.engine.files import File
 from spanseed.engine.formats import term_list
 
 TERMS = ["folic acid", "2,4-D"]
 
 
 def test_a_plain_list_loses_blank_lines_extra_spaces_and_repeats():
-    assert term_list.read("\r\n folic  acid \r\n\r\n2,4-D\r\n2,4-D", "a.txt") == TERMS
+    file = File.of("a.txt", b"\r\n folic  acid \r\n\r\n2,4-D\r\n2,4-D")
+    assert term_list.read(file) == TERMS
 
 
 @pytest.mark.parametrize(
@@ -19,11 +21,12 @@ def test_a_plain_list_loses_blank_lines_extra_spaces_and_repeats():
     ],
 )
 def test_tables_as_people_save_them(content):
-    column = term_list.find_header(content, "a.csv").find(*term_list.NAMES)
-    assert term_list.read(content, "a.csv", column) == TERMS
+    file = File.of("a.csv", content.encode())
+    column = term_list.find_header(file).find(*term_list.NAMES)
+    assert term_list.read(file, column) == TERMS
 
 
 @pytest.mark.parametrize(("content", "cause"), [(" \n", "no terms"), ("a, " * 99, "one term on")])
 def test_what_is_no_list_is_refused(content, cause):
     with pytest.raises(InputError, match=cause):
-        term_list.read(content, "a.txt")
+        term_list.read(File.of("a.txt", content.encode()))

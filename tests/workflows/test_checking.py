@@ -92,7 +92,7 @@ def test_an_earlier_run_can_be_restored_and_so_can_the_live_model(project, monke
 
 def test_export_keeps_the_suggestions_above_a_threshold(project):
     predict(project, runs.LIVE, 1, (0, 4, 1, 0.9), (5, 10, 1, 0.4))
-    assert exported(project, with_predictions=True, min_score=0.5) == ["[Zinc|Drug] helps."]
+    assert exported(project, "predicted", min_score=0.5) == ["[Zinc|Drug] helps."]
 
 
 @pytest.mark.parametrize(

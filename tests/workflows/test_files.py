@@ -1,6 +1,5 @@
 """Importing and exporting."""
 
-import io
 import json
 import tempfile
 from pathlib import Path
@@ -11,12 +10,27 @@ from hypothesis import given, settings
 from spanseed.demo import create_demo
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.formats import WRITERS
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Span, Status
+from spanseed.engine.words import MAX_SENTENCE_WORDS
 from spanseed.storage import labels, sentences, texts
 from spanseed.storage.project import Project
-from spanseed.workflows import adapting, exporting, importing
-from tests.helpers import add_file, add_types, decide, exported, jsonl, rows, stored
+from spanseed.storage.queues import Queue
+from spanseed.storage.texts import Scope
+from spanseed.workflows import adapting, exporting, importing, labelling
+from tests.helpers import (
+    add_file,
+    add_types,
+    decide,
+    exported,
+    exported_documents,
+    jsonl,
+    rows,
+    stored,
+    upload,
+    written,
+    zipped,
+)
 from tests.strategies import labelled_texts
 
 PREDICTED = json.dumps(
@@ -31,9 +45,7 @@ PREDICTED = json.dumps(
 
 
 def as_jsonl(documents):
-    stream = io.StringIO()
-    WRITERS[".jsonl"](documents, stream)
-    return stream.getvalue()
+    return written("jsonl", documents).decode()
 
 
 def test_labels_come_along_and_join_the_types_that_exist(project):
@@ -63,18 +75,17 @@ def test_a_models_silence_confirms_nothing(project):
 
 
 def test_one_faulty_file_stops_them_all(project):
-    uploads = [
-        importing.Upload("a.jsonl", jsonl("[a|A]").encode()),
-        importing.Upload("b.txt", b" "),
-    ]
+    uploads = [upload("a.jsonl", jsonl("[a|A]")), upload("b.txt", " ")]
     with pytest.raises(SpanseedError, match=r"b\.txt: holds no text"):
         importing.import_uploads(project, uploads, author="importer")
     assert rows(project, "SELECT id FROM sentences UNION SELECT id FROM types") == []
 
 
 def test_the_same_file_is_added_once_but_repeats_inside_it_stay(project):
-    assert add_file(project, "a.txt", "Again. Again.").sentences == 2
-    assert add_file(project, "copy.txt", "Again. Again.").duplicate_of == "a.txt"
+    assert add_file(project, "a.txt", "Again. Again.").added.sentences == 2
+    assert add_file(project, "copy.txt", "Again. Again.").duplicates == [("copy.txt", "a.txt")]
+    resaved = add_file(project, "a.zip", zipped({"b.txt": "Again. Again.".encode("utf-16")}))
+    assert resaved.remarks() == ["Files added before, skipped: 1 (a.zip/b.txt, as a.txt)"]
     assert rows(project, "SELECT count(*) FROM sentences") == [(2,)]
 
 
@@ -95,7 +106,7 @@ def test_only_confirmed_stretches_leave_and_they_say_where_they_were(project):
     decide(project, 2, (13, 17, 1))
     decide(project, 3)
     decide(project, 4, (31, 35, 1), status=Status.DRAFT)
-    assert json.loads(as_jsonl(exporting.documents(project))) == {
+    assert json.loads(as_jsonl(exported_documents(project))) == {
         "text": "Took zinc.  Fine.",
         "spans": [{"start": 5, "end": 9, "label": "Drug"}],
         "case": "7",
@@ -107,11 +118,41 @@ def test_predictions_leave_only_on_request_and_give_way_to_a_person(project):
     add_file(project, "a.jsonl", PREDICTED)
     decide(project, 1, (0, 12, 1), status=Status.DRAFT)
     assert exported(project) == []
-    assert exporting.totals(project) == exporting.Totals(0, 0, {})
-    (made,) = exporting.documents(project, with_predictions=True)
+    (made,) = exported_documents(project, "predicted")
     assert made.spans == [Span(0, 12, "Drug"), Span(17, 21, "Drug", 0.6)]
     assert json.loads(as_jsonl([made]))["unreviewed"] == [[0, 22]]
-    assert exporting.totals(project, with_predictions=True) == exporting.Totals(0, 1, {1: 2})
+
+
+@pytest.mark.parametrize(
+    ("scope", "unreviewed", "count", "left_out"),
+    [(Scope.CONFIRMED, 0, 1, 2), (Scope.PREDICTED, 1, 3, 1), (Scope.ALL, 3, 4, 0)],
+)
+def test_the_counts_shown_beforehand_are_those_written(
+    project, tmp_path, scope, unreviewed, count, left_out
+):
+    add_file(project, "a.jsonl", PREDICTED + "\n" + jsonl("[iron|Drug]"))
+    add_file(project, "b.txt", "Drafted. Unseen.")
+    decide(project, 1, (0, 12, 1), status=Status.DRAFT)
+    decide(project, 3, (0, 7, 1), status=Status.DRAFT)
+    choice, notes = exporting.Choice(scope=scope), Notes()
+    totals = exporting.write(project, tmp_path / "out.jsonl", choice, notes)
+    assert totals == exporting.expected(project, choice)
+    assert totals == exporting.Totals(1, unreviewed, {"Drug": count})
+    assert notes.counts.total() == left_out
+
+
+def test_a_line_of_five_megabytes_with_no_stop_can_be_labelled(project):
+    add_types(project, "Drug")
+    add_file(project, "a.txt", "acetylsalicylic " * 330_000)
+    card, *_ = labelling.next_cards(project, Queue(), None, [])
+    assert len(card.sentence.words) == MAX_SENTENCE_WORDS
+    decide(project, card.sentence.id, (0, 15, 1))
+    assert exported(project)[0].startswith("[acetylsalicylic|Drug] acetyl")
+
+
+def test_too_many_types_are_refused_at_their_line(project):
+    with pytest.raises(SpanseedError, match="line 101: over 100 types"):
+        add_file(project, "a.jsonl", jsonl(*(f"[a|T{n}]" for n in range(101))))
 
 
 def test_training_sees_only_confirmed_sentences_and_never_reserved_ones(project):
@@ -141,4 +182,4 @@ def test_what_goes_in_comes_out(labelled):
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(Path(folder), "Trial")
         add_file(project, "a.jsonl", lines)
-        assert as_jsonl(exporting.documents(project)) == lines
+        assert as_jsonl(exported_documents(project)) == lines

@@ -41,7 +41,7 @@ def test_sending_again_neither_doubles_nor_reorders(project):
     ],
 )
 def test_a_bad_decision_does_not_hold_up_the_rest(project, bad):
-    assert labelling.save(project, [bad, decision(2)], "tester") == [bad]
+    assert labelling.save(project, [bad, decision(2)], "tester").refused == [bad]
     assert rows(project, "SELECT sentence_id FROM revisions") == [(2,)]
 
 
@@ -96,7 +96,7 @@ def test_an_undone_confirmation_is_a_change(project):
     with project.reading() as db:
         _, lesson = adapting.current_lesson(db)
     undo = replace(decision(1, status=Status.DRAFT), follows=confirmed.id)
-    assert labelling.save(project, [undo], "tester") == []
+    assert labelling.save(project, [undo], "tester") == ([], [])
     with project.reading() as db:
         assert adapting.changes_since(db, lesson).sentences == 1
 
@@ -104,7 +104,7 @@ def test_an_undone_confirmation_is_a_change(project):
 def test_a_skip_from_a_stale_tab_does_not_undo_a_confirmation(project):
     decide(project, 1, (0, 3, 1))
     stale = decision(1, status=Status.SKIPPED)
-    assert labelling.save(project, [stale], "tester") == [stale]
+    assert labelling.save(project, [stale], "tester").crossed == [1]
     assert stored(project, 1).labels == (Label(0, 3, 1),)
 
 

@@ -51,13 +51,13 @@ def test_cancel_kill_retry_and_tag_more(project):
     assert (run.id, run.lesson.sentences) == (3, 6)
     assert run.losses
     predicted = "She took [metformin|Drug] and had [dizziness|Symptom]."
-    assert exported(project, with_predictions=True) == [*SUPPORT, predicted]
+    assert exported(project, "predicted") == [*SUPPORT, predicted]
 
     supervising.stop_worker(project)  # so the model has to come from its folder
     add_file(project, "c.txt", "He was given heparin.")
     adapting.tag_the_rest(project)
     assert finished(project).state is State.DONE
-    assert exported(project, with_predictions=True)[-1] == "He was given [heparin|Drug]."
+    assert exported(project, "predicted")[-1] == "He was given [heparin|Drug]."
 
 
 def test_offline_is_a_plain_message(project, tmp_path, monkeypatch):

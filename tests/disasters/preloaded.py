@@ -1,0 +1,14 @@
+"""What a worker imports before it can work, for the process that workers are forked from."""
+
+import importlib
+
+for name in (
+    "spanseed.engine.methods.tfp.adapting",
+    "spanseed.workflows.importing",
+    "spanseed.workflows.worker",
+    "torch._dynamo",
+    "transformers.models.auto.modeling_auto",
+    "transformers.models.auto.tokenization_auto",
+    "transformers.models.bert.modeling_bert",
+):
+    importlib.import_module(name)
