@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +37,12 @@ class Manifest:
     encoder: EncoderSource
     details: dict[str, Any]  # the method's own
     demonstration: str = ""  # the text that the model reads after every sentence, if any
+
+
+def fingerprint_of(weights: Mapping[str, Any]) -> str:
+    """Of an encoder's float32 arrays. How each begins is enough to tell two encoders apart."""
+    beginnings = (weights[name].ravel()[:256].tobytes() for name in sorted(weights))
+    return hashlib.sha256(b"".join(beginnings)).hexdigest()[:16]
 
 
 def check_writable(folder: Path) -> None:

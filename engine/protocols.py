@@ -89,6 +89,7 @@ class AdaptOptions:
     start_from: Path | None = None
     seed: int = 0
     device: str = "auto"
+    full_precision: bool = False  # on a CPU, tag in torch and not in 8 bits
     settings: Mapping[str, Any] = field(default_factory=dict)  # those that differ from the method's
 
     def __post_init__(self) -> None:

@@ -26,7 +26,13 @@ _SPACED_WORD = regex.compile(r"\S+")
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    for line, item, row in json_rows.rows(file, options.encoding):
+    return documents(file, json_rows.rows(file, options.encoding), options, notes)
+
+
+def documents(
+    file: File, rows: Iterable[tuple[int, str, dict[str, Any]]], options: ReadOptions, notes: Notes
+) -> Iterator[Document]:
+    for line, item, row in rows:
         notes.at = (file.name, line)
         try:
             document = _document(row, options, notes)

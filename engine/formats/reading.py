@@ -7,7 +7,17 @@ from pathlib import Path
 
 from spanseed.engine.errors import InputError, NoTextError
 from spanseed.engine.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
-from spanseed.engine.formats import brat, bundles, conll, delimited, jsonl, office, pdf, plain
+from spanseed.engine.formats import (
+    brat,
+    bundles,
+    conll,
+    delimited,
+    jsonl,
+    office,
+    parquet,
+    pdf,
+    plain,
+)
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document
@@ -23,6 +33,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], jsonl.read),
     **dict.fromkeys([".conll", ".iob", ".iob2", ".bio"], conll.read),
     ".ann": brat.read,
+    ".parquet": parquet.read,
 }
 SUFFIXES = (*READERS, ".zip")
 _SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}

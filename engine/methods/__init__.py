@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
+from spanseed.engine import hardware
 from spanseed.engine.checkpoint import read_manifest
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.protocols import (
     DEFAULT_ENCODER,
+    DEFAULT_METHOD,
     AdaptOptions,
     Method,
     OnProgress,
@@ -51,11 +54,21 @@ ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "HF_HUB_DISABLE_TELEMETRY": "1"}
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
     method = _recipe(options.method).method
     task = replace(task, examples=with_unseen_types_absent(task.examples))
-    return method.adapt(task, resolved(options), on_progress)
+    tagger = method.adapt(task, resolved(options), on_progress)
+    if options.full_precision or not _has_fast_form(options.method, options.device):
+        return tagger
+    with TemporaryDirectory() as scratch:  # so that it predicts just as it will once reloaded
+        tagger.save(folder := Path(scratch, "model"))
+        return _load_fast(folder, on_progress) or tagger
 
 
-def load(folder: Path, device: str, on_progress: OnProgress) -> Tagger:
-    return _recipe(read_manifest(folder).method).method.load(folder, device, on_progress)
+def load(
+    folder: Path, device: str, on_progress: OnProgress, *, full_precision: bool = False
+) -> Tagger:
+    name = read_manifest(folder).method
+    wants_fast = not full_precision and _has_fast_form(name, device)
+    fast = _load_fast(folder, on_progress) if wants_fast else None
+    return fast or _recipe(name).method.load(folder, device, on_progress)
 
 
 def resolved(options: AdaptOptions) -> AdaptOptions:
@@ -83,10 +96,14 @@ def source_method(name: str) -> str:
     return _recipe(name).trained_by or name
 
 
-def describe_device(device: str) -> str:
-    from spanseed.engine.neural.devices import describe_device
+def _has_fast_form(method: str, device: str) -> bool:
+    return method == DEFAULT_METHOD and hardware.is_cpu(device)
 
-    return describe_device(device)
+
+def _load_fast(folder: Path, on_progress: OnProgress) -> Tagger | None:
+    from spanseed.engine.methods.tfp import fast
+
+    return fast.load(folder, on_progress)
 
 
 def _recipe(name: str) -> _Recipe:

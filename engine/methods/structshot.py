@@ -16,10 +16,11 @@ from torch.nn import functional
 from spanseed.engine import checkpoint
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import ALL_LAYERS, Encoder
+from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.losses import IGNORED
-from spanseed.engine.neural.passages import Layout, Passage
 from spanseed.engine.neural.targets import passage_targets
 from spanseed.engine.neural.weights import WithEncoder, starting_encoder
+from spanseed.engine.passages import Passage
 from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task, Words
 from spanseed.engine.records import EntityType, Prediction
 from spanseed.engine.sampling import covering_sample

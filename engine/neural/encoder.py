@@ -1,7 +1,6 @@
 """A pretrained BERT- or RoBERTa-family encoder, cut down to its lower layers."""
 
 import copy
-import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,19 +14,18 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spanseed.engine.checkpoint import EncoderSource
+from spanseed.engine.checkpoint import EncoderSource, fingerprint_of
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.neural.hub import locate
-from spanseed.engine.neural.packing import Batch, Pieces
+from spanseed.engine.hub import locate
+from spanseed.engine.neural.devices import mixed_precision
+from spanseed.engine.neural.packing import Batch
+from spanseed.engine.passages import MAX_POSITIONS, MAX_WORD_PIECES, Pieces
 from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progress
 
 # An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
 _KEPT_SHARE = 2 / 3
 _KEPT_SHARE_BY_FAMILY = {"mpnet": 1 / 2}
 ALL_LAYERS = 1000
-_MAX_POSITIONS = 512
-# A web address or a gene sequence is known well enough by how it starts.
-_MAX_WORD_PIECES = 24
 
 
 class Encoder(nn.Module):
@@ -38,7 +36,7 @@ class Encoder(nn.Module):
         self.width: int = model.config.hidden_size
         # RoBERTa numbers its positions from just after the padding id.
         unused = getattr(model.embeddings, "padding_idx", -1) + 1
-        self.window: int = min(_MAX_POSITIONS, model.config.max_position_embeddings - unused)
+        self.window: int = min(MAX_POSITIONS, model.config.max_position_embeddings - unused)
 
     @classmethod
     def load(cls, source: EncoderSource, on_progress: OnProgress) -> "Encoder":
@@ -95,7 +93,7 @@ class Encoder(nn.Module):
             add_special_tokens=False,
             split_special_tokens=True,  # "[SEP]" in a document is text
             truncation=True,
-            max_length=_MAX_WORD_PIECES,
+            max_length=MAX_WORD_PIECES,
         )["input_ids"]
         unknown = [self.tokenizer.unk_token_id]
         ids = {word: found or unknown for word, found in zip(words, encoded, strict=False)}
@@ -103,8 +101,8 @@ class Encoder(nn.Module):
 
     def pack(self, sentences: Sequence[Sequence[Pieces]]) -> Batch:
         marks = self.tokenizer
-        batch = Batch.of(sentences, marks.cls_token_id, marks.sep_token_id, marks.pad_token_id)
-        return batch.to(self.device)
+        first, last, pad = marks.cls_token_id, marks.sep_token_id, marks.pad_token_id
+        return Batch.of(sentences, first, last, pad, self.device)
 
     def embed(self, ids: Tensor) -> Tensor:
         embedded: Tensor = self.model.get_input_embeddings()(ids)
@@ -126,7 +124,9 @@ class Encoder(nn.Module):
         slots = (ends + torch.arange(extra, device=self.device))[..., None].expand_as(prompt)
         inputs = functional.pad(inputs, (0, 0, 0, extra)).scatter(1, slots, prompt)
         mask = torch.arange(inputs.shape[1], device=self.device) < ends + extra
-        states = self.model(inputs_embeds=inputs, attention_mask=mask.long()).last_hidden_state
+        with mixed_precision(self.device):
+            output = self.model(inputs_embeds=inputs, attention_mask=mask.long())
+        states = output.last_hidden_state.float()
         return batch.pooling @ states[:, : batch.ids.shape[1]], states.gather(1, slots)
 
     def blended_states(self, batch: Batch) -> Tensor:
@@ -134,9 +134,10 @@ class Encoder(nn.Module):
 
         While nothing is trained, the two together find entities better than either.
         """
-        layers = self.model(batch.ids, batch.mask, output_hidden_states=True).hidden_states
+        with mixed_precision(self.device):
+            layers = self.model(batch.ids, batch.mask, output_hidden_states=True).hidden_states
         states: Tensor = (layers[-1] + layers[math.ceil(2 * len(self.layers) / 3)]) / 2
-        return batch.pooling @ states
+        return batch.pooling @ states.float()
 
 
 @lru_cache(maxsize=2)
@@ -164,7 +165,5 @@ def _pretrained(folder: Path, layers: int | None) -> tuple[Any, Any, str]:
         cause = str(error).strip().splitlines()[0]
         raise SpanseedError(f"Cannot use the encoder in {folder}: {cause}") from error
     model.pooler = None  # unused, and drawn at random where the checkpoint has none
-    digest = hashlib.sha256()
-    for _, weights in sorted(model.named_parameters()):
-        digest.update(weights.detach().flatten()[:256].numpy().tobytes())
-    return model.eval(), tokenizer, digest.hexdigest()[:16]
+    weights = {name: part.detach().numpy() for name, part in model.named_parameters()}
+    return model.eval(), tokenizer, fingerprint_of(weights)

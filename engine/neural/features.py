@@ -6,26 +6,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spanseed.engine.protocols import Words
-
-SHAPE_COUNT = 6
-
-
-def word_shapes(words: Words) -> Tensor:
-    """[words, SHAPE_COUNT]: capitals, digits and signs, which an uncased encoder cannot see."""
-    flags = [
-        (
-            word[:1].isupper(),
-            word[:1].isupper() and number > 0,
-            word.isupper() and len(word) > 1,
-            word.islower(),
-            any(character.isdigit() for character in word),
-            not any(character.isalnum() for character in word),
-        )
-        for number, word in enumerate(words)
-    ]
-    return torch.tensor(flags, dtype=torch.float32).reshape(len(words), SHAPE_COUNT)
-
 
 class Standardiser(nn.Module):
     """Evens out the few huge dimensions of an encoder's states, and gives each unit length."""

@@ -11,9 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from spanseed.engine.neural.features import SHAPE_COUNT, Context, fit_logistic, pair_features
+from spanseed.engine.neural.features import Context, fit_logistic, pair_features
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.targets import Targets, balancing
+from spanseed.engine.passages import SHAPE_COUNT
 from spanseed.engine.records import EntityType, Example
 
 

@@ -1,53 +1,15 @@
-"""Fitting sentences to the encoder: overlapping windows, and padded batches of like length."""
+"""Sentences as one padded batch, which reaches the device in one copy."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-Pieces = list[int]  # one word's ids
+from spanseed.engine.passages import SHAPE_COUNT, Passage, Pieces
 
-
-@dataclass(frozen=True)
-class Window:
-    """Words that are read together. Those in `kept` are seen better here than in any other."""
-
-    read: slice  # of the sentence
-    kept: slice  # of the window
-
-
-def windows(sizes: Sequence[int], room: int) -> list[Window]:
-    """Cover words of these sizes with windows of `room` pieces that overlap by about a third."""
-    offsets = list(accumulate(sizes, initial=0))
-    ranges: list[range] = []
-    start = 0
-    while start < len(sizes):
-        end = max(start + 1, bisect_right(offsets, offsets[start] + room) - 1)
-        ranges.append(range(start, end))
-        if end == len(sizes):
-            break
-        start = max(start + 1, bisect_left(offsets, offsets[end] - room // 3))
-    seams = [0, *((a.stop + b.start + 1) // 2 for a, b in pairwise(ranges)), len(sizes)]
-    return [
-        Window(slice(words.start, words.stop), slice(left - words.start, right - words.start))
-        for words, (left, right) in zip(ranges, pairwise(seams), strict=False)
-    ]
-
-
-def like_lengths(lengths: Sequence[int], max_positions: int) -> Iterator[list[int]]:
-    """Group the indices so that little is padding and no batch is over `max_positions`."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > max_positions:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+_MARK, _PADDING = -1, -2  # in place of a word's number
 
 
 @dataclass(frozen=True)
@@ -57,18 +19,30 @@ class Batch:
     pooling: Tensor  # [batch, words, pieces]; a row averages one word's pieces
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[Pieces]], first: int, last: int, pad: int) -> "Batch":
-        ids, owners = [], []
-        for words in sentences:
-            ids.append(torch.tensor([first, *(piece for word in words for piece in word), last]))
-            owners.append(torch.tensor([-1, *(n for n, w in enumerate(words) for _ in w), -1]))
-        owner = pad_sequence(owners, batch_first=True, padding_value=-2)
-        belongs = owner[:, None] == torch.arange(max(map(len, sentences)))[:, None]
-        return cls(
-            pad_sequence(ids, batch_first=True, padding_value=pad),
-            (owner != -2).long(),
-            belongs / belongs.sum(dim=2, keepdim=True).clamp(min=1),
-        )
+    def of(
+        cls,
+        sentences: Sequence[Sequence[Pieces]],
+        first: int,
+        last: int,
+        pad: int,
+        device: torch.device | None = None,
+    ) -> "Batch":
+        longest = 2 + max(sum(map(len, words)) for words in sentences)
+        table = np.empty((2, len(sentences), longest), dtype=np.int64)
+        table[0], table[1] = pad, _PADDING
+        for row, words in enumerate(sentences):
+            pieces = [first, *(piece for word in words for piece in word), last]
+            owners = [_MARK, *(number for number, word in enumerate(words) for _ in word), _MARK]
+            table[:, row, : len(pieces)] = pieces, owners
+        ids, owner = torch.from_numpy(table).to(device)
+        belongs = owner[:, None] == torch.arange(max(map(len, sentences)), device=device)[:, None]
+        pooling = belongs / belongs.sum(dim=2, keepdim=True).clamp(min=1)
+        return cls(ids, (owner != _PADDING).long(), pooling)
 
-    def to(self, device: torch.device) -> "Batch":
-        return Batch(self.ids.to(device), self.mask.to(device), self.pooling.to(device))
+
+def padded_shapes(passages: Sequence[Passage], like: Tensor) -> Tensor:
+    """[batch, words, SHAPE_COUNT], to go with the words' states."""
+    shapes = np.zeros((*like.shape[:2], SHAPE_COUNT), dtype=np.float32)
+    for row, passage in zip(shapes, passages, strict=True):
+        row[: len(passage.shapes)] = passage.shapes
+    return torch.from_numpy(shapes).to(like)

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from spanseed.engine.neural.devices import batch_positions
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.packing import like_lengths, windows
+from spanseed.engine.passages import like_lengths, windows
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import EntityType
 from spanseed.engine.words import words_of
-
-_BATCH_POSITIONS = 1024
 
 
 @torch.no_grad()
@@ -25,7 +24,7 @@ def embed_phrases(encoder: Encoder, phrases: Sequence[Words]) -> Tensor:
     ]
     sums = torch.zeros(len(rows), encoder.width)
     lengths = [2 + sum(map(len, pieces)) for _, pieces, _ in parts]
-    for indices in like_lengths(lengths, _BATCH_POSITIONS):
+    for indices in like_lengths(lengths, batch_positions(encoder.device)):
         batch = [parts[index] for index in indices]
         states, _ = encoder(encoder.pack([pieces for _, pieces, _ in batch]))
         for (row, _, kept), words in zip(batch, states.cpu(), strict=True):

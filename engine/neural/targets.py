@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.neural.features import class_weights
 from spanseed.engine.neural.losses import IGNORED
-from spanseed.engine.neural.passages import Passage
+from spanseed.engine.passages import Passage
 from spanseed.engine.records import EntityType, Example
 
 # The label of words that teach nothing. No type can have it for a name.

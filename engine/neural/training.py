@@ -1,5 +1,6 @@
 """The training loop. It knows a method only by its loss."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.neural.devices import TOO_SMALL, is_out_of_memory
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.protocols import OnProgress, Progress
 
@@ -47,13 +49,18 @@ def train(
     on_progress(Progress(stage, 0, steps))
     model.train()
     for step in range(steps):
-        loss = loss_at(step)
-        if not loss.isfinite():
+        try:
+            loss = loss_at(step)
+            loss.backward()
+            nn.utils.clip_grad_norm_(trained, 1.0)
+            optimiser.step()
+        except RuntimeError as error:
+            if is_out_of_memory(error):  # a batch is only a few sentences as it is
+                raise SpanseedError(TOO_SMALL) from error
+            raise
+        if not math.isfinite(value := loss.item()):
             raise SpanseedError("Training broke down. Try a lower learning rate, or another seed.")
-        loss.backward()
-        nn.utils.clip_grad_norm_(trained, 1.0)
-        optimiser.step()
         optimiser.zero_grad()
         schedule.step()
-        on_progress(Progress(stage, step + 1, steps, loss.item()))
+        on_progress(Progress(stage, step + 1, steps, value))
     model.eval()

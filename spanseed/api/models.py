@@ -13,7 +13,7 @@ from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.notes import Notes
 from spanseed.engine.protocols import DEFAULT_METHOD, AdaptOptions, Tagger, ignore_progress
-from spanseed.engine.tagging import tag_documents
+from spanseed.engine.tagging import count_sentences, tag_documents
 from spanseed.engine.tasks import read_task
 from spanseed.progress_bars import progress_bars
 
@@ -32,8 +32,8 @@ class Entity:
 class Model:
     """An adapted model. Get one from `adapt` or `load`."""
 
-    def __init__(self, tagger: Tagger) -> None:
-        self._tagger = tagger
+    def __init__(self, tagger: Tagger, device: str) -> None:
+        self._tagger, self._device = tagger, device
 
     @property
     def types(self) -> dict[str, str]:
@@ -42,7 +42,9 @@ class Model:
 
     def tag(self, text: str) -> list[Entity]:
         """The entities in a text of any length, in order."""
-        (document,) = tag_documents(self._tagger, [from_text(text)], 0, ignore_progress)
+        (document,) = tag_documents(
+            self._tagger, [from_text(text)], self._device, 0, ignore_progress
+        )
         return [
             Entity(text[span.start : span.end], span.label, span.start, span.end, span.score or 0.0)
             for span in document.spans
@@ -61,11 +63,10 @@ class Model:
     ) -> None:
         """Write `source` to `out` with predictions in place of any labels."""
         options = ReadOptions(column=column, lines=lines, encoding=encoding, labels=False)
-        # Counting first also finds a faulty line now, and not after an hour of tagging.
-        total = sum(len(document.sentences) for document in formats.read(Path(source), options))
+        total = count_sentences(Path(source), options)
         documents = formats.read(Path(source), options, Notes())
         with progress_bars(progress) as on_progress:
-            tagged = tag_documents(self._tagger, documents, total, on_progress)
+            tagged = tag_documents(self._tagger, documents, self._device, total, on_progress)
             formats.write(tagged, Path(out), format, Notes())
 
     def save(self, folder: StrPath) -> None:
@@ -82,6 +83,7 @@ def adapt(
     start_from: StrPath | None = None,
     seed: int = 0,
     device: str = "auto",
+    full_precision: bool = False,
     settings: Mapping[str, Any] | None = None,
     progress: bool = True,
 ) -> Model:
@@ -92,6 +94,7 @@ def adapt(
         start_from=_path(start_from),
         seed=seed,
         device=device,
+        full_precision=full_precision,
         settings=settings or {},
     )
     task = read_task(Path(support), _path(types), _path(unlabelled), ReadOptions())
@@ -99,13 +102,19 @@ def adapt(
     if missing := [t.name for t in task.types if not counts[t.name]]:
         warnings.warn(f"No example of {', '.join(missing)}, so none will be found.", stacklevel=2)
     with progress_bars(progress) as on_progress:
-        return Model(methods.adapt(task, options, on_progress))
+        return Model(methods.adapt(task, options, on_progress), device)
 
 
-def load(folder: StrPath, *, device: str = "auto", progress: bool = True) -> Model:
-    """Load a model saved by `Model.save`, the command line or the app."""
+def load(
+    folder: StrPath, *, device: str = "auto", full_precision: bool = False, progress: bool = True
+) -> Model:
+    """Load a model saved by `Model.save`, the command line or the app.
+
+    On a CPU the default method tags in 8 bits. `full_precision` takes several times as long.
+    """
     with progress_bars(progress) as on_progress:
-        return Model(methods.load(Path(folder), device, on_progress))
+        tagger = methods.load(Path(folder), device, on_progress, full_precision=full_precision)
+    return Model(tagger, device)
 
 
 def evaluate(gold: StrPath, predicted: StrPath) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from spanseed.engine import methods
 from spanseed.engine.protocols import AdaptOptions
 from spanseed.progress_bars import progress_bars
 
-_common = together(shared.results, shared.adapting)
+_common = together(shared.results, shared.adapting, shared.full_precision)
 _support_sets = together(
     shared.support_sets,
     click.option("--no-unlabelled", is_flag=True, help="Do not read the corpus's pool.conll."),

@@ -10,10 +10,22 @@ import click
 from click_default_group import DefaultGroup
 
 from spanseed import api
-from spanseed.cli.options import PATH, adapting, device, file_format, reading, reading_labels
-from spanseed.engine import checkpoint, methods
+from spanseed.cli.options import (
+    COUNT,
+    PATH,
+    adapting,
+    device,
+    file_format,
+    full_precision,
+    reading,
+    reading_labels,
+)
+from spanseed.cluster.tagging import tag_file
+from spanseed.engine import checkpoint, hardware, methods
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.writing import format_for
+from spanseed.progress_bars import progress_bars
 from spanseed.version import VERSION
 
 
@@ -64,8 +76,8 @@ def app(port: int | None, home: Path | None, no_browser: bool) -> None:
 def adapt(support: Path, out: Path, **options: Any) -> None:
     """Adapt a model to the labelled sentences in SUPPORT."""
     checkpoint.check_writable(out)
-    api.adapt(support, **options).save(out)
-    _say(f"Adapted on the {methods.describe_device(options['device'])} and saved in {out}.")
+    api.adapt(support, full_precision=True, **options).save(out)  # it tags nothing here
+    _say(f"Adapted on the {hardware.describe_device(options['device'])} and saved in {out}.")
 
 
 @main.command()
@@ -74,12 +86,50 @@ def adapt(support: Path, out: Path, **options: Any) -> None:
 @click.option("--out", required=True, type=PATH, help="The file to write.")
 @file_format
 @device
+@full_precision
+@click.option(
+    "--ray",
+    "address",
+    metavar="[ADDRESS]",
+    is_flag=False,
+    flag_value="local",
+    help="Tag on a Ray cluster, or with no address, on a local Ray.",
+)
+@click.option("--workers", type=COUNT, help="On Ray.  [default: one for each GPU, or else core]")
 @reading
-def tag(model: Path, source: Path, out: Path, device: str, **options: Any) -> None:
+def tag(
+    model: Path,
+    source: Path,
+    out: Path,
+    format: str | None,
+    address: str | None,
+    workers: int | None,
+    device: str,
+    full_precision: bool,
+    **options: Any,
+) -> None:
     """Find the entities in INPUT."""
     source.stat()  # these two fail at once, where loading the model takes seconds
-    format_for(out, options["format"])
-    api.load(model, device=device).tag_file(source, out, **options)
+    format_for(out, format)
+    if address is None:
+        if workers:
+            raise SpanseedError("--workers applies only with --ray.")
+        loaded = api.load(model, device=device, full_precision=full_precision)
+        loaded.tag_file(source, out, format=format, **options)
+        return
+    with progress_bars(show=True) as on_progress:
+        tag_file(
+            model,
+            source,
+            out,
+            address=address,
+            workers=workers,
+            device=device,
+            full_precision=full_precision,
+            format=format,
+            options=ReadOptions(**options, labels=False),
+            on_progress=on_progress,
+        )
 
 
 @main.command()

@@ -39,6 +39,9 @@ def named_values(flag: str, name: str, help_text: str) -> Option:
 
 
 device = click.option("--device", type=click.Choice(DEVICES), default="auto", show_default=True)
+full_precision = click.option(
+    "--full-precision", is_flag=True, help="On a CPU, do not tag in 8 bits. Several times slower."
+)
 reading_labels = together(
     click.option("--offsets", type=click.Choice(OFFSET_UNITS), help="What a file's offsets count."),
     click.option("--tag-names", help="For tags that are numbers, from 0: O,B-Drug,I-Drug."),

@@ -3,8 +3,9 @@
 import time
 from dataclasses import replace
 
-from spanseed.engine import methods
-from spanseed.engine.protocols import Progress, Tagger
+from spanseed.engine import hardware, methods
+from spanseed.engine.protocols import Progress
+from spanseed.engine.tagging import Predictor, chunk_size
 from spanseed.storage import checks, jobs, labels, predictions, runs, sentences, terms, types
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Database, Project
@@ -14,8 +15,8 @@ from spanseed.workflows.adapting import adapt_options, current_lesson
 
 _REPORT_SECONDS = 0.5
 _UNLABELLED_SENTENCES = 2000
-# Small at first, so that review can start at once; then large enough to sort well by length.
-_FIRST_CHUNK, _LARGEST_CHUNK = 8, 64
+# Small at first, so that review can start at once. Then chunks grow while they stay this quick.
+_FIRST_CHUNK, _CHUNK_SECONDS = 8, 1.0
 
 
 class CancelledError(Exception):
@@ -54,14 +55,14 @@ class ModelWork:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._loaded: dict[int, Tagger] = {}
+        self._loaded: dict[int, Predictor] = {}
 
     def do(self, job: Job) -> None:
         report = Reporter(self.project, job)
         report(Progress("Starting"))
         with self.project.reading() as db:
             run = runs.get(db, job.run_id)
-        device = methods.describe_device(run.options.device)
+        device = hardware.describe_device(run.options.device)
         with self.project.writing() as db:
             jobs.set_device(db, job.id, device)
         (self._adapt if job.kind is Kind.ADAPT else self._tag)(job, run, report)
@@ -82,7 +83,7 @@ class ModelWork:
         guesses = tagger.predict([sentence.word_texts for sentence in check_set])
         report(Progress("Saving the model"))
         tagger.save(self.project.model_folder(run.id))
-        self._loaded = {run.id: tagger}
+        self._loaded = {run.id: Predictor(tagger)}
         with self.project.writing() as db:
             if jobs.end(db, job.id, State.DONE):
                 tried = zip(check_set, guesses, strict=True)
@@ -92,7 +93,7 @@ class ModelWork:
     def _tag(self, job: Job, run: Run, report: Reporter) -> None:
         if run.id not in self._loaded:
             folder = self.project.model_folder(run.id)
-            self._loaded = {run.id: methods.load(folder, run.options.device, report)}
+            self._loaded = {run.id: Predictor(methods.load(folder, run.options.device, report))}
         with self.project.reading() as db:
             position = labels.last_worked_on(db)  # where review will start
         done, size = 0, _FIRST_CHUNK
@@ -105,14 +106,16 @@ class ModelWork:
                     return
                 total = done + predictions.count_waiting(db, run.id)
             report(Progress("Suggesting labels", done, total))
-            guesses = self._loaded[run.id].predict([sentence.word_texts for sentence in chunk])
+            started = time.monotonic()
+            guesses = self._loaded[run.id].predict(sentence.word_texts for sentence in chunk)
             with self.project.writing() as db:
                 if not jobs.is_running(db, job.id):  # another run may have been put in use
                     return
                 read = zip(chunk, guesses, strict=True)
                 predictions.add_guesses(db, run.id, read, run.lesson.type_ids)
-            done, size = done + len(chunk), min(2 * size, _LARGEST_CHUNK)
-            position = position if chunk[-1].reserved else chunk[-1].id
+            done += len(chunk)
+            if len(chunk) == size and time.monotonic() < started + _CHUNK_SECONDS:
+                size = min(2 * size, chunk_size(run.options.device))
 
 
 def _hand_over(db: Database, run_id: int) -> None:

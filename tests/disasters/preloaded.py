@@ -4,6 +4,7 @@ import importlib
 
 for name in (
     "spanseed.engine.methods.tfp.adapting",
+    "spanseed.engine.methods.tfp.fast",
     "spanseed.workflows.importing",
     "spanseed.workflows.worker",
     "torch._dynamo",

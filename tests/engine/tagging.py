@@ -12,14 +12,14 @@ FOUND = [("metformin", "Drug"), ("dizziness", "Symptom")]
 
 
 def adapt(method, task=TASK, on_progress=ignore_progress, *, settings=(), **options):
-    options = {"encoder": SMALL_ENCODER, "device": "cpu"} | options
+    options = {"encoder": SMALL_ENCODER, "device": "cpu", "full_precision": True} | options
     chosen = AdaptOptions(method=method, settings=dict(settings), **options)
     return methods.adapt(task, chosen, on_progress)
 
 
 def reloaded(tagger, folder):
     tagger.save(folder)
-    return methods.load(folder, "cpu", ignore_progress)
+    return methods.load(folder, "cpu", ignore_progress, full_precision=True)
 
 
 def found(tagger, words):

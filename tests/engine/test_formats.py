@@ -102,7 +102,7 @@ def test_a_chosen_column_is_the_text_and_the_others_come_along():
         ("a.csv", "case,story\n1,Rash.\n", "line 1: which column .* case, story"),
         ("a.csv", "id,text\n1,Fine.\n2,Fine.\n3,Rash, then fever.\n", "line 4: 3 cells"),
         ("a.csv", 'id,text\n1,"Rash.\n2,Fever.\n', "line 2: a quoted cell is not closed"),
-        ("a.conll", "a 0\nb 1\n", "line 1: .* --tag-names"),
+        ("a.conll", "a 0\nb 1\n", "line 1: .*--tag-names"),
         ("a.conll", "a x\nb y\n", "no column holds tags"),
         ("a.jsonl", '{"tokens": ["a"], "spans": [[0, 1, "X"]]}', 'need the "text"'),
         ("a.conll", "a O\nb B-\n", "line 2: the tag B- names no type"),

@@ -82,7 +82,7 @@ def test_a_sentence_does_not_depend_on_its_batch(tagger):
 
 
 def test_a_reloaded_model_predicts_the_same(tagger, folder):
-    loaded = methods.load(folder, "cpu", ignore_progress)
+    loaded = methods.load(folder, "cpu", ignore_progress, full_precision=True)
     assert loaded.predict([SENTENCE]) == tagger.predict([SENTENCE])
     assert not any("embeddings" in name for name in load_file(folder / checkpoint.WEIGHTS))
 

@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spanseed.engine.neural.packing import Batch, like_lengths, windows
+from spanseed.engine.neural.packing import Batch
+from spanseed.engine.passages import like_lengths, windows
 
 
 @given(st.lists(st.integers(1, 24), max_size=200), st.integers(32, 100))

@@ -8,9 +8,9 @@ from spanseed.engine.methods.demonstration.settings import Settings
 from spanseed.engine.methods.demonstration.templates import clip, render
 from spanseed.engine.neural.crf import Crf
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.packing import Pieces
-from spanseed.engine.neural.passages import Layout, Passage
+from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.weights import WithEncoder
+from spanseed.engine.passages import Passage, Pieces
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import Example
 

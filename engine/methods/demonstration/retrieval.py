@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.passages import Layout
+from spanseed.engine.neural.layout import Layout
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import Example
 

@@ -14,10 +14,10 @@ from spanseed.engine.methods.quick.probe import Probe, stacked
 from spanseed.engine.methods.quick.reading import Reader
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.methods.quick.tagger import QuickTagger
-from spanseed.engine.neural.features import SHAPE_COUNT
 from spanseed.engine.neural.heads import description_prior, fit_heads
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.targets import Targets, word_targets
+from spanseed.engine.passages import SHAPE_COUNT
 from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task, Words
 from spanseed.engine.records import EntityType, Example
 from spanseed.engine.sampling import covering_sample

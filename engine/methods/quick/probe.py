@@ -12,7 +12,6 @@ from spanseed.engine.methods.quick.reading import States
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import (
-    SHAPE_COUNT,
     Context,
     Standardiser,
     classify,
@@ -21,6 +20,7 @@ from spanseed.engine.neural.features import (
 from spanseed.engine.neural.heads import word_scores
 from spanseed.engine.neural.targets import Link
 from spanseed.engine.neural.weights import WithEncoder
+from spanseed.engine.passages import SHAPE_COUNT
 
 # Until there is something to fit, every word is "other" by this much.
 _UNFITTED_BIAS = 10.0

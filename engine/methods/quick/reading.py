@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.features import SHAPE_COUNT
-from spanseed.engine.neural.passages import Layout, Passage
+from spanseed.engine.neural.layout import Layout
+from spanseed.engine.neural.packing import padded_shapes
 from spanseed.engine.neural.weights import starting_encoder
+from spanseed.engine.passages import SHAPE_COUNT, Passage
 from spanseed.engine.protocols import AdaptOptions, OnProgress, Words
 
 States = NDArray[np.float16]  # [words, width + SHAPE_COUNT]
@@ -53,8 +53,7 @@ class Reader:
 
     def _encode(self, batch: list[Passage]) -> Tensor:
         states = self.encoder.blended_states(self.encoder.pack([p.pieces for p in batch]))
-        shapes = pad_sequence([passage.shapes for passage in batch], batch_first=True)
-        return torch.cat([states.cpu(), shapes], dim=2)
+        return torch.cat([states, padded_shapes(batch, states)], dim=2)
 
     def _stored(self, words: Words) -> States | None:
         return None if self.store is None else self.store.get(self._key(words))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.neural.anchors import (
@@ -18,12 +17,14 @@ from spanseed.engine.neural.anchors import (
     word_sized,
 )
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.features import SHAPE_COUNT, Standardiser, pair_features
+from spanseed.engine.neural.features import Standardiser, pair_features
+from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.losses import squared_distances
-from spanseed.engine.neural.passages import Layout, Passage
+from spanseed.engine.neural.packing import padded_shapes
 from spanseed.engine.neural.phrases import embed_phrases
 from spanseed.engine.neural.targets import Link
 from spanseed.engine.neural.weights import WithEncoder
+from spanseed.engine.passages import SHAPE_COUNT, Passage
 from spanseed.engine.records import EntityType
 from spanseed.engine.words import words_of
 
@@ -74,8 +75,7 @@ class Network(WithEncoder):
             self.encoder.pack([passage.pieces for passage in passages]),
             build_prompt(self.anchors, self.encoder.separator(), order),
         )
-        shapes = pad_sequence([passage.shapes for passage in passages], batch_first=True)
-        return Reading(words, shapes.to(words.device), anchor_states(prompt, order))
+        return Reading(words, padded_shapes(passages, words), anchor_states(prompt, order))
 
     def word_features(self, words: Tensor, shapes: Tensor) -> Tensor:
         return torch.cat([self.standardise(words), self.settings.shape_weight * shapes], dim=-1)

@@ -1,29 +1,21 @@
-"""An adapted TFP model: predicting, saving and loading."""
+"""An adapted TFP model in torch: predicting, saving and loading."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, PositiveFloat
 from torch import Tensor
 
 from spanseed.engine import checkpoint
 from spanseed.engine.decoding import Scores
-from spanseed.engine.linking import LinkedDecoder
+from spanseed.engine.methods.tfp.details import Details
 from spanseed.engine.methods.tfp.network import Network
-from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.heads import word_scores
-from spanseed.engine.neural.passages import Passage
+from spanseed.engine.passages import Passage
 from spanseed.engine.protocols import OnProgress, Words
 from spanseed.engine.records import EntityType, Prediction
-
-
-class _Details(BaseModel):
-    settings: Settings
-    join_odds: PositiveFloat
-    mention_cost: float
 
 
 @dataclass(frozen=True)
@@ -37,28 +29,21 @@ class TfpTagger:
         return self.decode(self.score_words(sentences))
 
     def decode(self, sentences: Sequence[Scores]) -> list[Prediction]:
-        decoder = LinkedDecoder(
-            types=self.types,
-            join_odds=self.join_odds,
-            link_weight=self.network.settings.link_weight,
-            mention_cost=self.mention_cost,
-            switch_cost=self.network.settings.switch_cost,
-        )
-        return decoder.decode([decoder.emissions(scores) for scores in sentences])
+        return self._details().decode(self.types, sentences)
 
     def score_words(self, sentences: Sequence[Words]) -> list[Scores]:
         """[words, 2 + N] each: the types' log-probabilities, then the link's log-odds."""
         return self.network.layout.score_words(sentences, self._score, 2 + len(self.types))
 
     def save(self, folder: Path) -> None:
-        network = self.network
-        details = _Details(
-            settings=network.settings, join_odds=self.join_odds, mention_cost=self.mention_cost
+        source, details = self.network.encoder.source, self._details().model_dump()
+        manifest = checkpoint.Manifest("tfp", self.types, source, details)
+        checkpoint.save(folder, manifest, self.network.save)
+
+    def _details(self) -> Details:
+        return Details(
+            settings=self.network.settings, join_odds=self.join_odds, mention_cost=self.mention_cost
         )
-        manifest = checkpoint.Manifest(
-            "tfp", self.types, network.encoder.source, details.model_dump()
-        )
-        checkpoint.save(folder, manifest, network.save)
 
     def _score(self, batch: list[Passage]) -> Tensor:
         scores = self.network(batch)
@@ -67,7 +52,7 @@ class TfpTagger:
 
 def load(folder: Path, device: str, on_progress: OnProgress) -> TfpTagger:
     target = pick_device(device)
-    manifest, details = checkpoint.read_details(folder, _Details)
+    manifest, details = checkpoint.read_details(folder, Details)
     encoder = Encoder.load(manifest.encoder, on_progress)
     network = Network(encoder, len(manifest.types), details.settings)
     network.restore(folder)

@@ -10,9 +10,10 @@ from spanseed.engine.methods.tfp_paper.settings import Settings
 from spanseed.engine.neural import losses
 from spanseed.engine.neural.anchors import anchor_order, anchor_states, build_prompt
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.passages import Layout, Passage
+from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.targets import Targets
 from spanseed.engine.neural.weights import WithEncoder
+from spanseed.engine.passages import Passage
 
 
 class Network(WithEncoder):

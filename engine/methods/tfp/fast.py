@@ -1,0 +1,89 @@
+"""An adapted TFP model on a CPU, in 8-bit integers. It computes what `network` does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from spanseed.engine import checkpoint
+from spanseed.engine.checkpoint import Manifest
+from spanseed.engine.decoding import Scores
+from spanseed.engine.methods.tfp.details import Details
+from spanseed.engine.passages import SHAPE_COUNT, Floats, Passage, stitch
+from spanseed.engine.protocols import OnProgress, Progress, Words
+from spanseed.engine.records import EntityType, Prediction
+from spanseed.engine.runtime import pretrained
+from spanseed.engine.runtime.encoder import PromptedEncoder
+from spanseed.engine.words import words_of
+
+_ENCODER = "encoder.model."
+
+
+@dataclass(frozen=True)
+class FastTagger:
+    manifest: Manifest
+    details: Details
+    weights: dict[str, Floats]  # as they are stored
+    encoder: PromptedEncoder
+
+    @property
+    def types(self) -> Sequence[EntityType]:
+        return self.manifest.types
+
+    def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
+        return self.details.decode(self.types, self.score_words(sentences))
+
+    def score_words(self, sentences: Sequence[Words]) -> list[Scores]:
+        return stitch(sentences, self.encoder.score(sentences, self._score), 2 + len(self.types))
+
+    def save(self, folder: Path) -> None:
+        checkpoint.save(folder, self.manifest, partial(save_file, self.weights))
+
+    def _score(self, passage: Passage, states: Floats, prompt: Floats) -> Floats:
+        settings, weights = self.details.settings, self.weights
+        words = np.hstack([self._standardised(states), settings.shape_weight * passage.shapes])
+        prototypes = weights["offsets"].copy()
+        prototypes[:, :-SHAPE_COUNT] += settings.anchor_weight * self._standardised(prompt[::2])
+        # A word's own length adds the same to its distance from every prototype (7).
+        nearness = 2 * _products(words, prototypes) - np.square(prototypes).sum(axis=1)
+        types = weights["bias"] + nearness / settings.temperature
+
+        before = np.vstack([np.zeros_like(words[:1]), words[:-1]])
+        pairs = np.hstack([before, words, 3 * (before * words).sum(axis=1, keepdims=True)])
+        links = _products(pairs, weights["link.weight"]) + weights["link.bias"]
+        return np.hstack([types - _log_total(types), links[:, :1] - _log_total(links[:, 1:])])
+
+    def _standardised(self, states: Floats) -> Floats:
+        evened = (states - self.weights["standardise.mean"]) / self.weights["standardise.spread"]
+        return np.asarray(evened / np.linalg.norm(evened, axis=1, keepdims=True))
+
+
+def load(folder: Path, on_progress: OnProgress) -> FastTagger | None:
+    """None if the runtime does not know the model's encoder."""
+    manifest, details = checkpoint.read_details(folder, Details)
+    weights = load_file(checkpoint.sound_weights(folder))
+    if len(weights["anchors"]) != 1 + len(manifest.types):
+        raise checkpoint.damaged(folder)
+    if not (base := pretrained.read(manifest.encoder, on_progress)):
+        return None
+    on_progress(Progress("Loading the language model"))
+    for name, changed in weights.items():
+        if name.startswith(_ENCODER):
+            base.weights[name.removeprefix(_ENCODER)] = changed.astype(np.float32)
+    separator = base.weights["embeddings.word_embeddings.weight"][base.vocabulary.separator]
+    prompt = np.tile(separator, (2 * len(weights["anchors"]) - 1, 1))
+    prompt[::2] = weights["anchors"]  # (4)
+    samples = [words_of(t.description or t.name) for t in manifest.types]
+    return FastTagger(manifest, details, weights, PromptedEncoder(base, prompt, samples))
+
+
+def _products(left: Floats, right: Floats) -> Floats:
+    """Not by BLAS, whose own threads would compete with the encoder's."""
+    return np.asarray(np.einsum("id,jd->ij", left, right))
+
+
+def _log_total(logs: Floats) -> Floats:
+    return np.asarray(np.logaddexp.reduce(logs, axis=1, keepdims=True))

@@ -1,0 +1,1 @@
+"""Tagging on Ray, which is an optional extra."""

@@ -1,0 +1,121 @@
+"""Tagging a file on Ray Data.
+
+Workers get the model and the words, and return predictions. The documents stay here, so they keep
+their ids and their order, and the cluster needs no shared disk.
+"""
+
+import json
+import logging
+import pickle
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from spanseed.cluster.connecting import connected
+from spanseed.engine import checkpoint, formats, methods, tagging
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.notes import Notes
+from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progress
+from spanseed.engine.records import Prediction
+
+_CPU_SHARD, _GPU_SHARD = 256, 4096  # sentences
+
+
+def tag_file(
+    model: Path,
+    source: Path,
+    out: Path,
+    *,
+    address: str,
+    workers: int | None,
+    device: str,
+    full_precision: bool,
+    format: str | None,
+    options: ReadOptions,
+    on_progress: OnProgress,
+) -> None:
+    checkpoint.read_manifest(model)
+    checkpoint.sound_weights(model)
+    total = tagging.count_sentences(source, options)
+    on_progress(Progress("Starting Ray"))
+    with TemporaryDirectory() as shards, connected(address):
+        on_gpu, workers = _resources(device, workers)
+        documents = formats.read(source, options, Notes())
+        count = _save(tagging.chunks(documents, _GPU_SHARD if on_gpu else _CPU_SHARD), Path(shards))
+        found = _predictions(model, Path(shards), count, workers, on_gpu, full_precision)
+        documents = formats.read(source, options, Notes())
+        tagged = tagging.with_predictions(documents, found, total, on_progress)
+        formats.write(tagged, out, format, Notes())
+
+
+class _Worker:
+    """Ray makes one of these in each worker, so each loads the model once."""
+
+    def __init__(self, model: list[Any], device: str, full_precision: bool) -> None:
+        import ray
+
+        with TemporaryDirectory() as folder:
+            for name, data in ray.get(model[0]).items():
+                Path(folder, name).write_bytes(data)
+            tagger = methods.load(
+                Path(folder), device, ignore_progress, full_precision=full_precision
+            )
+        self._predictor = tagging.Predictor(tagger)
+
+    def __call__(self, shard: dict[str, Any]) -> dict[str, Any]:
+        number, sentences = json.loads(shard["bytes"])
+        return {"number": number, "found": pickle.dumps(self._predictor.predict(sentences))}
+
+
+def _resources(device: str, workers: int | None) -> tuple[bool, int]:
+    """Whether each worker gets a GPU instead of a core, and how many workers there are."""
+    import ray
+
+    offered = ray.cluster_resources()
+    on_gpu = device != "cpu" and offered.get("GPU", 0) >= 1
+    if device == "mps" or (device == "cuda" and not on_gpu):
+        raise SpanseedError(f"Ray finds no {device} device; use auto or cpu.")
+    most = int(offered.get("GPU" if on_gpu else "CPU", 0))
+    if (workers or 1) > most:
+        raise SpanseedError(f"Ray has room for {most} workers, not {workers or 1}.")
+    return on_gpu, workers or most
+
+
+def _save(chunks: Iterable[list[Words]], folder: Path) -> int:
+    number = 0
+    for number, sentences in enumerate(chunks, start=1):
+        (folder / f"{number:09}.json").write_text(json.dumps([number, sentences]))
+    return number
+
+
+def _predictions(
+    model: Path, shards: Path, count: int, workers: int, on_gpu: bool, full_precision: bool
+) -> Iterator[list[Prediction]]:
+    import ray
+    from ray.data import ActorPoolStrategy, read_binary_files
+
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    files = {
+        name: (model / name).read_bytes() for name in (checkpoint.MANIFEST, checkpoint.WEIGHTS)
+    }
+    # Reading claims no core, as the workers may have them all.
+    results = read_binary_files(f"local://{shards}", override_num_blocks=count, num_cpus=0).map(
+        _Worker,
+        fn_constructor_args=([ray.put(files)], "cuda" if on_gpu else "cpu", full_precision),
+        compute=ActorPoolStrategy(size=min(workers, count)),
+        num_cpus=1,
+        num_gpus=int(on_gpu),
+    )
+    early, due = {}, 1
+    try:
+        for batch in results.iter_batches(batch_size=None, batch_format="pyarrow"):
+            early |= {row["number"]: row["found"] for row in batch.to_pylist()}
+            while due in early:
+                yield pickle.loads(early.pop(due))
+                due += 1
+    except ray.exceptions.RayError as error:
+        raise SpanseedError(
+            f"A Ray worker failed: {str(error).strip().splitlines()[-1]}"
+        ) from error
