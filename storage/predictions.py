@@ -96,16 +96,32 @@ def restore(db: Database, run_id: int | None) -> None:
     )
 
 
-def waiting(db: Database, run_id: int, start: int, limit: int) -> list[StoredSentence]:
-    """What the run has yet to read: the check set first, then from the id `start` on."""
-    parameters = {"run": run_id, "start": start, "limit": limit}
-    choices = ("s.reserved = 1", "s.id >= :start ORDER BY s.id", "s.id < :start ORDER BY s.id")
+def waiting(
+    db: Database, run_id: int, first: Sequence[int], start: int, limit: int
+) -> list[StoredSentence]:
+    """What the run has yet to read: the ids `first`, the check set, then from the id `start` on."""
+    parameters = {"run": run_id, "first": json.dumps(first), "start": start, "limit": limit}
+    choices = (
+        "s.id IN (SELECT value FROM json_each(:first))",
+        "s.reserved = 1",
+        "s.id >= :start ORDER BY s.id",
+        "s.id < :start ORDER BY s.id",
+    )
     found = (list(select(db, f"{_WAITING} AND {c} LIMIT :limit", parameters)) for c in choices)
     return next(filter(None, found), [])
 
 
 def count_waiting(db: Database, run_id: int) -> int:
     return count(db, _WAITING, {"run": run_id})
+
+
+def clear(db: Database, run_id: int) -> None:
+    """But for those that nothing newer has replaced, and the check set's, which score the run."""
+    db.execute(
+        """DELETE FROM predictions WHERE run_id = :run AND sentence_id IN
+        (SELECT id FROM all_sentences WHERE NOT reserved AND base_run_id IS NOT :run)""",
+        {"run": run_id},
+    )
 
 
 def any_stored(db: Database) -> bool:

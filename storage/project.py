@@ -105,6 +105,11 @@ class Project:
         with self.reading() as db, closing(sqlite3.connect(target)) as copy:
             db.conn.backup(copy)
 
+    def compact(self) -> None:
+        """Give the room of deleted rows back to the disk."""
+        with self._connected("rw") as db:
+            db.conn.execute("VACUUM")
+
     def reading(self) -> AbstractContextManager[Database]:
         """One unchanging view of the data. It never waits for a writer."""
         return self._transaction("BEGIN")

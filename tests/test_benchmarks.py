@@ -28,8 +28,10 @@ def bench(tmp_path):
     types = [{"name": name} for name in ("Drug", "Symptom", "Day")]
     (tmp_path / "pills" / "types.json").write_text(json.dumps(types))
 
-    def run(protocol, arguments):
-        common = f"--results {tmp_path / 'rows.jsonl'} --encoder {SMALL_ENCODER}"
+    def run(protocol, arguments, encoder=SMALL_ENCODER):
+        common = f"--encoder {encoder}"
+        if protocol not in ("speed", "scale"):
+            common += f" --results {tmp_path / 'rows.jsonl'}"
         return CliRunner().invoke(main, f"bench {protocol} {tmp_path} {arguments} {common}".split())
 
     return run
@@ -93,3 +95,26 @@ def test_episodes_are_scored_one_by_one_and_more_can_be_added(bench, tmp_path):
 def test_swapping_leaves_no_type_its_own_description():
     task = Task([EntityType(name, name.lower()) for name in "ABC"], [example("a [b|A]")])
     assert [t.description for t in swap_descriptions(task).types] == ["b", "c", "a"]
+
+
+def test_the_simulated_reviewer_goes_through_the_pool(bench, tmp_path):
+    result = bench("reviewer", "pills/few --sets 1 --sentences 4 --order random")
+    assert result.stdout.startswith("pills/few, random: F1 50.0 at 0")
+    assert "; 0.0 edits per 100 entities" in result.stdout  # the pool is the support set again
+
+
+def test_cold_start_counts_sentences(bench, tmp_path):
+    (tmp_path / "pills" / "types.json").write_text('[{"name": "Drug"}, {"name": "Symptom"}]')
+    assert bench("cold-start", "pills --count 1").exit_code == 0
+    assert [row["conditions"]["order"] for row in rows(tmp_path)] == ["useful", "random"]
+
+
+def test_the_scale_benchmark_visits_every_page(bench, tiny_encoder):
+    result = bench("scale", "pills --sizes 30", tiny_encoder)
+    assert result.exit_code == 0, result.output
+    assert "quality" in result.stdout
+
+
+def test_the_gpu_benchmark_runs_on_a_cpu_too(tiny_encoder):
+    arguments = f"bench gpu --device cpu --encoder {tiny_encoder} --sentences 30"
+    assert "Agreement with the CPU: F1 100.0" in CliRunner().invoke(main, arguments.split()).stdout

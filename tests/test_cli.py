@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import spanseed
 from spanseed.cli import main
+from spanseed.cli.bench import bench
 from tests.helpers import SMALL_ENCODER, SUPPORT, jsonl
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -99,6 +100,7 @@ def test_converting_to_conll_says_what_it_cannot_hold():
         ("export nowhere out.conll", "nowhere is not a project"),
         ("evaluate gold.conll support.jsonl", "gold.conll and support.jsonl: the texts differ"),
         ("tag nowhere gold.conll --out out.conll", "nowhere is not a spanseed model"),
+        ("tag nowhere gold.conll --out out.conll --workers 2", "only with --ray"),
         ("adapt gold.conll --out .", "holds something other than a model"),
         ("adapt gold.conll --out out --types gold.conll", "gold.conll, line 1: not valid JSON"),
         ("adapt gold.conll --out out --encoder .", "holds no encoder"),
@@ -116,14 +118,16 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(command, message):
 def test_the_app_and_the_light_commands_never_import_torch():
     script = (
         "import sys, spanseed.cli, spanseed.ui.shell, spanseed.ui.server;"
-        "spanseed.evaluate('gold.conll', 'gold.conll'); sys.exit('torch' in sys.modules)"
+        "[spanseed.cli.main(words.split(), standalone_mode=False) for words in "
+        "('--help', 'convert gold.conll out.jsonl', 'evaluate gold.conll out.jsonl')];"
+        "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_every_command_option_and_public_name_is_documented():
     reference = (DOCS / "reference.md").read_text()
-    benchmarks = {f"bench {name}": one for name, one in main.commands["bench"].commands.items()}
+    benchmarks = {f"bench {name}": one for name, one in bench.commands.items()}
     for name, command in (main.commands | benchmarks).items():
         assert re.search(rf"spanseed \[?{name}\b", reference)
         for option in (flag for param in command.params for flag in param.opts if flag[0] == "-"):

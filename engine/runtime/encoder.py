@@ -138,5 +138,5 @@ def _thread_count() -> int:
     """OMP_NUM_THREADS is how people, and Ray, hold a model to fewer cores."""
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
         return max(1, int(asked))
-    allowed = getattr(psutil.Process(), "cpu_affinity", list)()
+    allowed: list[int] = getattr(psutil.Process(), "cpu_affinity", list)()
     return min(len(allowed) or os.cpu_count() or 1, _MOST_THREADS)

@@ -10,7 +10,7 @@ import click
 from spanseed.benchmarks import episodes, results
 from spanseed.benchmarks.few_shot import FewShot
 from spanseed.benchmarks.source import source_model, source_options
-from spanseed.cli import bench_live
+from spanseed.cli import bench_live, bench_speed
 from spanseed.cli import options as shared
 from spanseed.cli.options import COUNT, PATH, named_values, together
 from spanseed.engine import methods
@@ -33,7 +33,7 @@ _source_training = together(
 )
 
 
-@click.group(commands=[bench_live.reviewer, bench_live.cold_start, bench_live.time_waiting])
+@click.group(commands=[*bench_live.COMMANDS, *bench_speed.COMMANDS])
 def bench() -> None:
     """Measure spanseed on public corpora. Runs that are already in --results are not repeated."""
 

@@ -108,3 +108,6 @@ def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         tqdm.write(line)
         sys.stdout.flush()
+
+
+COMMANDS = [reviewer, cold_start, time_waiting]

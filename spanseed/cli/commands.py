@@ -32,6 +32,16 @@ from spanseed.version import VERSION
 class _Commands(DefaultGroup):  # type: ignore[misc]
     """Turns a user's mistake into one line, and a warning too."""
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, "bench"])
+
+    def get_command(self, ctx: click.Context, name: str) -> Any:
+        if name != "bench":
+            return super().get_command(ctx, name)
+        from spanseed.cli.bench import bench  # it would slow every other command's start
+
+        return bench
+
     def invoke(self, ctx: click.Context) -> Any:
         os.environ.update(methods.ENVIRONMENT | os.environ)
         with warnings.catch_warnings():

@@ -38,6 +38,14 @@ def named_values(flag: str, name: str, help_text: str) -> Option:
     )
 
 
+def numbers(flag: str, default: str, help_text: str) -> Option:
+    def parse(_: click.Context, __: click.Parameter, typed: str) -> list[int]:
+        return [click.IntRange(min=0)(number) for number in typed.split(",")]
+
+    return click.option(flag, default=default, show_default=True, callback=parse, help=help_text)
+
+
+encoder = click.option("--encoder", help="A name or a folder.  [default: the method's own]")
 device = click.option("--device", type=click.Choice(DEVICES), default="auto", show_default=True)
 full_precision = click.option(
     "--full-precision", is_flag=True, help="On a CPU, do not tag in 8 bits. Several times slower."
@@ -58,7 +66,7 @@ settings = named_values(
     "--set", "settings", "Change one of the method's settings. May be repeated."
 )
 model = together(
-    click.option("--encoder", help="A name or a folder.  [default: the method's own]"),
+    encoder,
     click.option("--seed", type=int, default=0, show_default=True),
     device,
 )
@@ -75,12 +83,6 @@ results = click.option(
 )
 support_sets = together(
     click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True),
-    click.option(
-        "--sets",
-        default="1,2,3",
-        show_default=True,
-        callback=lambda _, __, numbers: [click.INT(number) for number in numbers.split(",")],
-        help="The support sets' numbers.",
-    ),
+    numbers("--sets", "1,2,3", "The support sets' numbers."),
     click.option("--split", default="test-sample", show_default=True, help="The file to score on."),
 )

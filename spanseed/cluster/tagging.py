@@ -54,6 +54,7 @@ class _Worker:
     """Ray makes one of these in each worker, so each loads the model once."""
 
     def __init__(self, model: list[Any], device: str, full_precision: bool) -> None:
+        """The model's reference comes in a list, which Ray passes on as it is."""
         import ray
 
         with TemporaryDirectory() as folder:
@@ -108,10 +109,11 @@ def _predictions(
         num_cpus=1,
         num_gpus=int(on_gpu),
     )
-    early, due = {}, 1
+    early: dict[int, bytes] = {}
+    due = 1
     try:
-        for batch in results.iter_batches(batch_size=None, batch_format="pyarrow"):
-            early |= {row["number"]: row["found"] for row in batch.to_pylist()}
+        for batch in results.iter_batches(batch_size=None):
+            early.update(zip(batch["number"], batch["found"], strict=True))
             while due in early:
                 yield pickle.loads(early.pop(due))
                 due += 1

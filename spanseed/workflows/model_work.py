@@ -6,7 +6,7 @@ from dataclasses import replace
 from spanseed.engine import hardware, methods
 from spanseed.engine.protocols import Progress
 from spanseed.engine.tagging import Predictor, chunk_size
-from spanseed.storage import checks, jobs, labels, predictions, runs, sentences, terms, types
+from spanseed.storage import cache, checks, jobs, labels, predictions, runs, sentences, terms, types
 from spanseed.storage.jobs import Job, Kind, State
 from spanseed.storage.project import Database, Project
 from spanseed.storage.runs import Run
@@ -94,13 +94,14 @@ class ModelWork:
         if run.id not in self._loaded:
             folder = self.project.model_folder(run.id)
             self._loaded = {run.id: Predictor(methods.load(folder, run.options.device, report))}
-        with self.project.reading() as db:
-            position = labels.last_worked_on(db)  # where review will start
-        done, size = 0, _FIRST_CHUNK
+        done, size, position, reviewed = 0, _FIRST_CHUNK, 0, 0
         while True:
+            upcoming = cache.read_note(self.project, "upcoming", [])
             # A write lock, so that text imported now is either seen here or gets a job of its own.
             with self.project.writing() as db:
-                chunk = predictions.waiting(db, run.id, position, size)
+                if reviewed != (last := labels.last_worked_on(db)):  # review goes on from there
+                    position = reviewed = last
+                chunk = predictions.waiting(db, run.id, upcoming, position, size)
                 if not chunk:
                     jobs.end(db, job.id, State.DONE)
                     return
@@ -114,6 +115,8 @@ class ModelWork:
                 read = zip(chunk, guesses, strict=True)
                 predictions.add_guesses(db, run.id, read, run.lesson.type_ids)
             done += len(chunk)
+            if not (chunk[-1].reserved or chunk[-1].id in upcoming):
+                position = chunk[-1].id
             if len(chunk) == size and time.monotonic() < started + _CHUNK_SECONDS:
                 size = min(2 * size, chunk_size(run.options.device))
 

@@ -7,6 +7,7 @@ from spanseed.storage.jobs import Kind, State
 from spanseed.storage.project import Project
 from spanseed.storage.runs import Run
 from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.widgets.disk_use import disk_use
 from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.run_history import run_history
@@ -78,6 +79,7 @@ def show(project: Project) -> None:
         _demonstration(project, current)
     if history:
         run_history(project, history, current, titles)
+    disk_use(project)
 
 
 def _examples(project: Project) -> bool:

@@ -27,7 +27,9 @@ def run_history(
     def row(run: Run) -> dict[str, int | str]:
         job, own = made_by[run.id], figures[run.id]
         results = {
-            State.DONE: "Set aside" if run.set_aside else "Replaced",
+            State.DONE: ("Set aside" if run.set_aside else "Replaced")
+            if run.has_model
+            else "Cleared",
             State.QUEUED: "Running",
         }
         origin = run.options.start_from or run.options.encoder or "The English model"

@@ -1,0 +1,50 @@
+"""The `spanseed bench` commands that measure speed and memory."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from spanseed.benchmarks import speed
+from spanseed.cli.bench_live import print_lines
+from spanseed.cli.options import COUNT, PATH, encoder, numbers
+from spanseed.engine.protocols import DEVICES
+from spanseed.progress_bars import progress_bars
+
+
+@click.command("speed")
+@click.argument("data", type=PATH)
+@click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True)
+@encoder
+@click.option("--peer", default=speed.PEER, show_default=True, help="The pipeline's model.")
+def time_tagging(data: Path, tasks: tuple[str, ...], encoder: str | None, peer: str) -> None:
+    """Time adapting, and tagging pool.conll beside the transformers pipeline, on the CPU."""
+    with progress_bars(show=sys.stderr.isatty()) as on_progress:
+        for corpus, _, support in (task.partition("/") for task in tasks):
+            print_lines(speed.measure(data / corpus, support, encoder, peer, on_progress))
+
+
+@click.command("scale")
+@click.argument("data", type=PATH)
+@click.argument("corpus")
+@numbers("--sizes", "20000,200000", "Sentences in each project.")
+@encoder
+def time_large_projects(data: Path, corpus: str, sizes: list[int], encoder: str | None) -> None:
+    """Time import, export, tagging, pages and queues in large projects."""
+    from spanseed.benchmarks import scale  # it brings in torch and Streamlit
+
+    print_lines(scale.measure(data / corpus, sizes, encoder))
+
+
+@click.command("gpu")
+@click.option("--device", type=click.Choice(DEVICES[1:]), default="cuda", show_default=True)
+@click.option("--encoder", help="A name or a folder.  [default: BERT-base with random weights]")
+@click.option("--sentences", type=COUNT, default=20_000, show_default=True, help="To tag.")
+def time_gpu(device: str, encoder: str | None, sentences: int) -> None:
+    """Check that a GPU agrees with the CPU, and time it beside the transformers pipeline."""
+    from spanseed.benchmarks import gpu  # it brings in torch
+
+    print_lines(gpu.measure(device, encoder, sentences))
+
+
+COMMANDS = [time_tagging, time_large_projects, time_gpu]

@@ -1,0 +1,47 @@
+from spanseed.storage import predictions, runs
+from spanseed.storage.runs import Lesson, RunOptions
+from spanseed.workflows import tidying
+from tests.helpers import add_file, add_types, predict, rows, shown
+
+
+def add_run(project):
+    with project.writing() as db:
+        run_id = runs.add(db, RunOptions(), Lesson((), 0, 0))
+        runs.mark_saved(db, run_id, set_aside=False)
+        runs.use(db, run_id)
+    project.model_folder(run_id).mkdir(parents=True)
+    (project.model_folder(run_id) / "weights").write_bytes(bytes(1000))
+    return run_id
+
+
+def test_clearing_keeps_all_that_is_still_of_use(project):
+    add_types(project, "Drug")
+    add_file(project, "a.txt", "Zinc helps. Iron helps.")
+    add_file(project, "check.txt", "Salt helps.", reserved=True)
+    old, origin, new = (add_run(project) for _ in range(3))
+    for run_id, sentence_ids in ((old, [1, 2, 3]), (new, [2, 3])):
+        for sentence_id in sentence_ids:
+            predict(project, run_id, sentence_id, *[(0, 4, 1, 0.9)] * (sentence_id == 1))
+    with project.writing() as db:
+        runs.choose_options(db, RunOptions(start_from=str(project.model_folder(origin))))
+    assert tidying.disk_use(project).models == 3000
+
+    tidying.clear_old_runs(project)
+    assert (tidying.disk_use(project).models, tidying.old_runs(project)) == (2000, [])
+    assert rows(project, f"SELECT sentence_id FROM predictions WHERE run_id = {old}") == [
+        (1,),
+        (3,),
+    ]
+    assert shown(project, 1) == "[Zinc|Drug?] helps."
+
+
+def test_tagging_starts_with_what_the_reviewer_sees_next(project):
+    add_file(project, "a.txt", "One. Two. Three. Four.")
+    add_file(project, "check.txt", "Five.", reserved=True)
+    run_id, order = add_run(project), []
+    for _ in range(5):
+        with project.reading() as db:
+            (sentence,) = predictions.waiting(db, run_id, first=[2], start=3, limit=1)
+        predict(project, run_id, sentence.id)
+        order.append(sentence.id)
+    assert order == [2, 5, 3, 4, 1]
