@@ -51,7 +51,7 @@ class PromptedEncoder:
         layers, heads = pretrained.layers, config["num_attention_heads"]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # whole batches side by side use the cores better
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # in case our caller imported it first
         graph = layer_stack(
             weights,
             pretrained.family.parts,

@@ -53,7 +53,7 @@ def measure(corpus: Path, sizes: Sequence[int], encoder: str | None) -> Iterator
 
 
 def _write_corpus(pool: Sequence[Example], size: int, path: Path) -> None:
-    """As raw text, so that importing has to cut it. A number makes each sentence unlike the rest."""
+    """As raw text, which importing has to cut. A number makes each sentence unlike the rest."""
     numbered = (
         Example(
             (*example.words, "(", str(number), ")", "."),
@@ -102,7 +102,7 @@ def _answers(project: Project, pool: Sequence[Example], options: RunOptions) -> 
             waits = [_milliseconds(partial(_label, visitor)) for _ in range(_DECISIONS)]
         finally:
             supervising.stop_worker(project)
-    yield f"  a decision and a refill while adapting: {median(waits):.0f} ms, at most {max(waits):.0f}"
+    yield f"  labelling while adapting, ms: median {median(waits):.0f}; at most {max(waits):.0f}"
 
 
 def _label(visitor: Visitor) -> None:

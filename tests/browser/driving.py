@@ -45,6 +45,14 @@ class App:
         box.fill(text)
         box.blur()
 
+    def upload(self, files):
+        self.page.locator("input[type=file]").set_input_files(
+            [
+                {"name": name, "mimeType": "text/plain", "buffer": data}
+                for name, data in files.items()
+            ]
+        )
+
     def choose(self, label, option):
         def chosen():
             # A list that opens while the page is still moving can close again.

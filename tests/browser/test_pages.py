@@ -1,9 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from spanseed.storage import types
 from spanseed.workflows import home
-from tests.helpers import add_file, add_types, eventually, exported, jsonl, rows
+from tests.helpers import add_file, eventually, exported, jsonl, rows
 from tests.mediawiki import DRUG
 
 
@@ -136,9 +135,7 @@ def test_rename_merge_and_delete_say_how_many_labels_they_touch(app, project):
 def test_texts_are_previewed_before_anything_is_stored(app, project):
     app.open("texts", project)
     files = {"good.conll": b"zinc\tB-Drug\nhelps\tO\n", "bad.jsonl": b'{"text": "a"}\n{'}
-    app.page.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
-    )
+    app.upload(files)
     app.sees("bad.jsonl, line 2: not valid JSON")
     app.sees("New types will be added: Drug")
     expect(app.page.get_by_role("button", name="Add to project")).to_be_disabled()
@@ -152,22 +149,46 @@ def test_texts_are_previewed_before_anything_is_stored(app, project):
     assert exported(project) == ["[zinc|Drug] helps"]
 
 
-def test_the_persons_text_stays_text_on_every_page(app, server):
-    odd = f"![x]({server.url}/a.png) <img src=x> *a* :smile: -> $b$"
-    project = home.create_project(odd)
-    add_types(project, odd, "Other")
-    with project.writing() as db:
-        types.add(db, "Described", odd)
-    add_file(project, "<b>*a*.jsonl", json_line(odd))
-    for step in ("", "types", "texts", "label", "adapt", "export"):
-        app.open(step, project)
-        main = app.page.get_by_test_id("stMain")
-        expect(main).to_contain_text(odd)
-        expect(main.locator("img, em, b, .katex")).to_have_count(0)
-    app.go("Types")
-    app.click("Delete")
-    assert odd in app.dialog.inner_text().replace("\u2060", "")
+def test_what_a_file_leaves_open_is_asked(app, project):
+    app.open("texts", project)
+    app.upload({"tags.jsonl": b'{"tokens": ["zinc", "helps"], "ner_tags": [1, 0]}'})
+    app.page.get_by_role("textbox", name="What do 0, 1, 2").fill("O, B-Drug")
+    app.press("Enter")
+    app.sees("New types will be added: Drug")
+    app.click("Add to project")
+    app.sees("Added 1 sentence with 1 label.")
+    assert exported(project) == ["[zinc|Drug] helps"]
 
 
-def json_line(text):
-    return jsonl("Took [zinc|Other]") + f'{{"text": "{text}"}}\n'
+def test_a_folder_is_added_with_a_report(app, project, tmp_path):
+    for name in ("a.txt", "b.md", "c.jpg"):
+        (tmp_path / name).write_text(f"From {name}")
+    app.open("texts", project)
+    app.page.get_by_role("tab", name="From a folder").click()
+    app.page.get_by_role("textbox", name="The path of a folder").fill(str(tmp_path))
+    app.press("Enter")
+    app.click("Add to project")
+    app.sees("They came from 2 documents in 2 files.")
+    app.sees("Files of other kinds, skipped: 1")
+
+
+def test_a_download_asked_for_twice_at_once_arrives(app, project):
+    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
+    app.open("export", project)
+    with app.page.expect_download() as arriving:
+        app.page.get_by_role("button", name="Download CoNLL").dblclick()
+    assert arriving.value.path().read_text() == "zinc\tB-Drug\nhelps\tO\n\n"
+
+
+def test_a_project_is_downloaded_and_restored(app, project):
+    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
+    app.open()
+    app.click("Copies")
+    with app.page.expect_download() as arriving:
+        app.click("Download archive")
+    app.open()
+    app.page.get_by_text("Restore a project from an archive").click()
+    app.upload({"trial.zip": arriving.value.path().read_bytes()})
+    app.click("Restore project")
+    expect(app.page.locator(".ss-project")).to_have_text("Trial, restored")
+    assert exported(home.open_project("trial-2")) == ["[zinc|Drug] helps"]

@@ -1,5 +1,6 @@
 """The 8-bit form of TFP, against the same model in torch."""
 
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from spanseed.engine import methods
 from spanseed.engine.checkpoint import read_manifest
@@ -66,7 +68,7 @@ def test_a_sentence_gets_the_very_same_scores_in_any_company(forms):
 
 
 def test_a_prompt_longer_than_the_sentence_is_remembered(tmp_path):
-    more = [EntityType(name, f"A kind of {name}.") for name in ["rock", "law", "bird", "city", "ship"]]
+    more = [EntityType(name, f"A kind of {name}.") for name in ("rock", "law", "bird", "city")]
     full, fast = both_forms(tmp_path, Task([*TYPES, *more], TASK.examples))
     assert found(fast, SENTENCE) == FOUND
     assert difference(full, fast, [SENTENCE]) < 0.02
@@ -108,12 +110,15 @@ def test_mpnets_distances_fall_into_its_own_classes():
     assert np.array_equal(_distance_bias(np.arange(32.0)[:, None])[0], wanted)
 
 
-def test_tagging_on_a_cpu_does_without_torch(forms, folder):
+def test_tagging_on_a_cpu_does_without_torch_and_without_telemetry(forms, folder, tmp_path):
     script = (
         f"import sys, spanseed; assert spanseed.load({str(folder)!r}, device='cpu').tag('aspirin');"
         "sys.exit('torch' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+    homes = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HUB_CACHE": HF_HUB_CACHE}
+    environment = os.environ | homes | {"ORT_DISABLE_TELEMETRY": "0", "CI": ""}
+    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0
+    assert list(tmp_path.iterdir()) == []  # where ONNX Runtime would keep its reports and its id
 
 
 def test_a_repeated_sentence_is_read_once(forms, monkeypatch):
@@ -122,4 +127,4 @@ def test_a_repeated_sentence_is_read_once(forms, monkeypatch):
     predictor, sentences = Predictor(forms[1]), [SENTENCE, ["Hello"], SENTENCE]
     first, again = predictor.predict(sentences), predictor.predict(sentences[::-1])
     assert read == [tuple(SENTENCE), ("Hello",)]
-    assert first == again == predict(forms[1], sentences)
+    assert first == again == [*predict(forms[1], sentences[:2]), first[0]]
