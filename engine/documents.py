@@ -1,7 +1,7 @@
 """Building documents from raw text or from ready-cut words."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from spanseed.engine.errors import SpanseedError
@@ -74,12 +74,15 @@ def spans_in(words: Sequence[Extent], ordered: Sequence[Span]) -> tuple[Span, ..
 
 def cut_at_spans(words: Iterable[Extent], spans: Sequence[Span]) -> list[Extent]:
     """Split every word that has a span's edge inside it."""
-    edges = sorted({edge for span in spans for edge in (span.start, span.end)})
-
-    def pieces(start: int, end: int) -> Iterator[Extent]:
-        return pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
-
-    return [piece for word in words for piece in pieces(*word)] if edges else list(words)
+    edges = sorted({edge for span in spans for edge in (span.start, span.end)}, reverse=True)
+    pieces = []
+    for start, end in words:
+        while edges and edges[-1] < end:
+            if (edge := edges.pop()) > start:
+                pieces.append((start, edge))
+                start = edge
+        pieces.append((start, end))
+    return pieces
 
 
 def _distinct(text: str, spans: Iterable[Span]) -> list[Span]:

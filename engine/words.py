@@ -30,6 +30,7 @@ _ALONE = regex.compile(rf"[{_UNSPACED}\p{{S}}]")
 _STOPS = frozenset(".!?…؟।")
 _FULL_WIDTH_STOPS = frozenset("。！？")
 _CLOSERS = frozenset("\"'”’»)]」』）")
+_ENDINGS = _STOPS | _FULL_WIDTH_STOPS | _CLOSERS
 _ABBREVIATION = regex.compile(
     r"(?i)dr|mr|mrs|ms|prof|st|mt|vs|cf|al|fig|figs|eq|approx|ca|resp|vol|pp|sec|art|para"
 )
@@ -62,6 +63,8 @@ def sentence_starts(text: str, words: Sequence[Extent]) -> Iterator[int]:
     line_start, uncased = 0, text.islower()
     for number, (before, word) in enumerate(pairwise(words), start=1):
         gap = text[before[1] : word[0]]
+        if gap in ("", " ") and text[before[1] - 1] not in _ENDINGS:
+            continue  # nearly always
         new_line = "\n" in gap or "\r" in gap
         short_line = new_line and before[1] - line_start < _WRAPPED_LINE
         if (

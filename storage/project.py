@@ -136,6 +136,7 @@ class Project:
             ) as connection:
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA synchronous = FULL")
+                connection.execute("PRAGMA cache_size = -20000")  # kB; it speeds large imports
                 yield Database(connection, execute_plugins=False)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # our fault, not the user's

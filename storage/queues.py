@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from spanseed.engine.records import Status
 from spanseed.storage import search
-from spanseed.storage.sentences import StoredSentence, select
+from spanseed.storage.sentences import StoredSentence, by_ids
 
 TO_DO = (Status.UNSEEN, Status.DRAFT)
 ANY_STATUS = (*TO_DO, Status.SKIPPED, Status.CONFIRMED)
@@ -37,6 +37,10 @@ class Queue:
     ids: Sequence[int] = ()
 
 
+_MANY_SPANS = 10_000
+_WANTED = "(SELECT id FROM types WHERE counts_as IN (SELECT value FROM json_each(:types)))"
+_EVER_OF_TYPE = f"""SELECT sentence_id FROM predicted_spans WHERE type_id IN {_WANTED} UNION ALL
+    SELECT sentence_id FROM labels JOIN revisions ON id = revision_id WHERE type_id IN {_WANTED}"""
 _POSITION = "(s.document_id, s.start)"
 _PLACE = "(SELECT coalesce(max(document_id), 0), start FROM all_sentences WHERE id = :place)"
 _FORWARD, _BACKWARD = "s.document_id, s.start", "s.document_id DESC, s.start DESC"
@@ -71,6 +75,8 @@ def following(
     """
     found: list[StoredSentence] = []
     for condition, sorting in _STRETCHES[queue.order]:
+        if len(found) == limit:
+            break
         known = [*held, *(sentence.id for sentence in found)]
         values = {"place": place, "limit": limit - len(found), "ranking": json.dumps(ranking)}
         found += _matching(db, queue, known, f"{condition} ORDER BY {sorting}", values)
@@ -102,6 +108,7 @@ def _matching(
         "(s.run_id IS NOT NULL OR s.status = 'confirmed')": queue.predicted,
         f"EXISTS (SELECT 1 FROM current_labels {of_type} "
         f"UNION ALL SELECT 1 FROM current_suggestions {of_type})": queue.type_ids,
+        f"s.id IN ({_EVER_OF_TYPE})": queue.type_ids and _are_rare(db, queue.type_ids),
         "+s.confidence BETWEEN :low AND :high": low > 0 or high < 1,
         "EXISTS (SELECT 1 FROM unchecked WHERE sentence_id = s.id AND type_id = :unchecked)": (
             queue.unchecked_for
@@ -121,4 +128,13 @@ def _matching(
         "ids": json.dumps(queue.ids),
     }
     conditions = " AND ".join(condition for condition, wanted in applies.items() if wanted)
-    return list(select(db, f"{conditions} AND {clause} LIMIT :limit", parameters))
+    sql = f"SELECT s.id FROM sentences s WHERE {conditions} AND {clause} LIMIT :limit"
+    ids = [number for (number,) in db.execute(sql, parameters)]
+    found = by_ids(db, ids)
+    return [found[number] for number in ids]
+
+
+def _are_rare(db: Database, type_ids: Sequence[int]) -> bool:
+    """Then it is quicker to start from their spans than to look in sentence after sentence."""
+    sql = f"SELECT count(*) < :many FROM ({_EVER_OF_TYPE} LIMIT :many)"
+    return bool(db.execute(sql, {"types": json.dumps(type_ids), "many": _MANY_SPANS}).fetchone()[0])

@@ -78,16 +78,20 @@ CREATE TABLE all_sentences (
 
 CREATE VIEW sentences AS SELECT * FROM all_sentences WHERE retired = 0;
 
--- With the columns that filters ask about, so that passing over many sentences reads none of them.
+-- Each queue order's index has the columns that filters ask about, so that passing over many
+-- sentences reads none of them.
 CREATE INDEX sentences_in_order
 ON all_sentences (document_id, start, retired, status, reserved, revision_id, run_id, confidence);
 
 CREATE INDEX sentences_by_status
 ON all_sentences (status, reserved, revision_id, retired);
 
-CREATE INDEX sentences_by_lot ON all_sentences (lot);
+CREATE INDEX sentences_by_lot
+ON all_sentences (lot, retired, status, reserved, revision_id, run_id, confidence);
 
-CREATE INDEX sentences_by_confidence ON all_sentences (confidence) WHERE confidence IS NOT NULL;
+CREATE INDEX sentences_by_confidence
+ON all_sentences (confidence, retired, status, reserved, revision_id, run_id)
+WHERE confidence IS NOT NULL;
 
 CREATE INDEX predicted_by_lot ON all_sentences (lot) WHERE run_id IS NOT NULL;
 
@@ -132,6 +136,8 @@ CREATE TABLE labels (
     type_id INTEGER NOT NULL REFERENCES types,
     PRIMARY KEY (revision_id, start)
 ) WITHOUT ROWID;
+
+CREATE INDEX labels_of_type ON labels (type_id);
 
 -- Suggestions that the person took away.
 CREATE TABLE rejections (
@@ -206,6 +212,8 @@ CREATE TABLE predicted_spans (
     PRIMARY KEY (sentence_id, run_id, start),
     FOREIGN KEY (sentence_id, run_id) REFERENCES predictions ON DELETE CASCADE
 ) WITHOUT ROWID;
+
+CREATE INDEX predicted_spans_of_type ON predicted_spans (type_id);
 
 CREATE TRIGGER prediction_becomes_current AFTER INSERT ON predictions WHEN NEW.run_id != 0 BEGIN
     UPDATE all_sentences SET run_id = NEW.run_id, base_run_id = NEW.run_id, confidence = NEW.confidence

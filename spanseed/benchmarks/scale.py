@@ -19,7 +19,7 @@ from spanseed.engine.documents import from_words
 from spanseed.engine.neural.untrained import save_untrained
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Example, Mention, Status
-from spanseed.storage import types
+from spanseed.storage import sentences, types
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Order, Queue
 from spanseed.storage.runs import RunOptions
@@ -45,8 +45,10 @@ def measure(corpus: Path, sizes: Sequence[int], encoder: str | None) -> Iterator
         for size in sizes:
             _write_corpus(pool, size, texts)
             path = folder / "home" / f"of-{size}"
-            yield f"{size:,} sentences"
-            yield f"  import: {processes.spanseed('import', path, confirmed, texts)}"
+            importing = processes.spanseed("import", path, confirmed, texts)
+            with Project.open(path).reading() as db:
+                yield f"{sentences.tally(db).sentences:,} sentences"
+            yield f"  import: {importing}"
             yield f"  export: {processes.spanseed('export', path, out, '--all')}"
             yield f"  tag: {processes.spanseed('tag', folder / 'model', texts, '--out', out)}"
             yield from _answers(Project.open(path), pool, RunOptions(encoder=encoder))
@@ -56,9 +58,10 @@ def _write_corpus(pool: Sequence[Example], size: int, path: Path) -> None:
     """As raw text, which importing has to cut. A number makes each sentence unlike the rest."""
     numbered = (
         Example(
-            (*example.words, "(", str(number), ")", "."),
+            ("Case", f"{number}:", *example.words, *["."] * (example.words[-1] != ".")),
             tuple(
-                Mention(m.start, m.end, m.label, 0.5 + number % 50 / 100) for m in example.mentions
+                Mention(m.start + 2, m.end + 2, m.label, 0.5 + number % 50 / 100)
+                for m in example.mentions
             ),
         )
         for number, example in enumerate(islice(cycle(pool), size))

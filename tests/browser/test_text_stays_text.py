@@ -36,7 +36,11 @@ def test_on_every_page(app):
         app.go(step)
         as_typed(main.locator(".types"))
         assert ODD in app.sentence()
-    for step, part in [("Types", ".ss-chip"), ("Terms", ".ss-place"), ("Adapt", ".ss-chip")]:
+    for step, part in [
+        ("Types", ".ss-chip"),
+        ("Terms", "button[kind=primary]"),
+        ("Adapt", ".ss-chip"),
+    ]:
         app.go(step)
         as_typed(main.locator(part))
         as_typed(main)
