@@ -104,7 +104,7 @@ def _matching(
         # The plus sign stops SQLite from taking the status index, and then sorting all it finds.
         "+s.status IN (SELECT value FROM json_each(:statuses))": True,
         "s.id NOT IN (SELECT value FROM json_each(:held))": True,
-        f"s.id IN ({search.MATCHING})": queue.search.strip(),
+        f"+s.id IN ({search.MATCHING})": queue.search.strip(),
         "(s.run_id IS NOT NULL OR s.status = 'confirmed')": queue.predicted,
         f"EXISTS (SELECT 1 FROM current_labels {of_type} "
         f"UNION ALL SELECT 1 FROM current_suggestions {of_type})": queue.type_ids,

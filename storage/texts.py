@@ -36,6 +36,7 @@ _DOCUMENTS = {
     Scope.PREDICTED: _IN_ORDER.format("(status = 'confirmed' OR run_id IS NOT NULL)"),
     Scope.ALL: "SELECT id FROM documents ORDER BY id",
 }
+_compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -136,12 +137,12 @@ def _add_sentence(
     db: Database, document_id: int, whole: str, words: Sequence[Extent], lot: float, reserved: bool
 ) -> int:
     start, text = words[0][0], whole[words[0][0] : words[-1][1]]
-    (sentence_id,) = db.execute(
+    added = db.execute(  # RETURNING would double the time that this takes
         "INSERT INTO all_sentences (document_id, start, lot, reserved, words, text) "
-        "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-        [document_id, start, lot, reserved, json.dumps(words, separators=(",", ":")), text],
-    ).fetchone()
-    return int(sentence_id)
+        "VALUES (?, ?, ?, ?, ?, ?)",
+        [document_id, start, lot, reserved, _compact_json(words), text],
+    )
+    return added.lastrowid or 0
 
 
 def document_ids(db: Database, scope: Scope, limit: int = -1) -> list[int]:

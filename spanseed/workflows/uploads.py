@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.files import File
@@ -15,7 +15,7 @@ from spanseed.engine.formats import reading
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.notes import Notes
 from spanseed.engine.protocols import MAX_TYPES
-from spanseed.engine.records import Document, Sentence, Status
+from spanseed.engine.records import Document, Sentence, Span, Status
 from spanseed.engine.tags import name_key
 from spanseed.storage.texts import Fingerprint
 from spanseed.storage.types import MAX_NAME_LENGTH
@@ -24,6 +24,11 @@ from spanseed.storage.types import MAX_NAME_LENGTH
 LabelUse = Literal["complete", "partial", "ignore"]
 
 _SAMPLE_SENTENCES = 4
+# A frozen dataclass's own way takes three times as long.
+_PICKLING: dict[type, Any] = {
+    Span: lambda span: (Span, (span.start, span.end, span.label, span.score)),
+    Sentence: lambda sentence: (Sentence, (sentence.words, sentence.spans, sentence.status)),
+}
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,9 @@ class Spool:
 
     def add(self, document: Document) -> None:
         try:
-            pickle.dump(document, self._stream)
+            pickler = pickle.Pickler(self._stream)
+            pickler.dispatch_table = _PICKLING
+            pickler.dump(document)
             self._stream.flush()
         except OSError as error:
             raise OSError(error.errno, error.strerror, tempfile.gettempdir()) from error

@@ -94,3 +94,9 @@ def test_spans_survive_the_trip_through_word_numbers(labelled):
     made = from_text(text, spans)
     assert made.spans == spans
     assert all(s.with_mentions(s.mentions, s.status) == s for s in made.sentences)
+
+
+@given(st.lists(st.sampled_from([*map(chr, range(128)), *"AU.1, " * 20, "e.g.", "x" * 150])))
+def test_ascii_is_cut_as_any_other_text(bits):
+    text = "".join(bits)
+    assert split_words(text) == split_words(f"{text} é")[:-1]
