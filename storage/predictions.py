@@ -12,7 +12,7 @@ from spanseed.storage.sentences import Label, StoredSentence, count, select
 
 SAMPLED = "SELECT id FROM all_sentences WHERE run_id IS NOT NULL AND lot < :share"
 
-_SAMPLE_SENTENCES = 5000
+_SAMPLE_SENTENCES = 4000
 _WAITING = "(s.status != 'confirmed' OR s.reserved) AND s.base_run_id IS NOT :run"
 
 

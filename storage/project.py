@@ -108,6 +108,7 @@ class Project:
     def compact(self) -> None:
         """Give the room of deleted rows back to the disk."""
         with self._connected("rw") as db:
+            db.conn.execute("PRAGMA temp_store = FILE")  # it makes a whole copy
             db.conn.execute("VACUUM")
 
     def reading(self) -> AbstractContextManager[Database]:
@@ -137,6 +138,8 @@ class Project:
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA synchronous = FULL")
                 connection.execute("PRAGMA cache_size = -20000")  # kB; it speeds large imports
+                # Or each insert that has a trigger journals its pages to a temporary file.
+                connection.execute("PRAGMA temp_store = MEMORY")
                 yield Database(connection, execute_plugins=False)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # our fault, not the user's

@@ -217,7 +217,8 @@ CREATE INDEX predicted_spans_of_type ON predicted_spans (type_id);
 
 CREATE TRIGGER prediction_becomes_current AFTER INSERT ON predictions WHEN NEW.run_id != 0 BEGIN
     UPDATE all_sentences SET run_id = NEW.run_id, base_run_id = NEW.run_id, confidence = NEW.confidence
-    WHERE id = NEW.sentence_id;
+    WHERE id = NEW.sentence_id
+        AND (run_id, base_run_id, confidence) IS NOT (NEW.run_id, NEW.run_id, NEW.confidence);
 END;
 
 -- Predictions from a file were brought here to be reviewed, so the live model leaves them be.
@@ -275,7 +276,7 @@ CREATE TRIGGER counting_adds_up INSTEAD OF INSERT ON counting WHEN NEW.n != 0 BE
 END;
 
 CREATE TRIGGER new_sentence_counts AFTER INSERT ON all_sentences BEGIN
-    INSERT INTO counting VALUES (1, NEW.status, NEW.reserved, NULL, NULL, NULL);
+    INSERT INTO counting VALUES (1, NEW.status, NEW.reserved, NEW.run_id, NEW.base_run_id, NULL);
 END;
 
 CREATE TRIGGER changed_sentence_counts AFTER UPDATE ON all_sentences BEGIN

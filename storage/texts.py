@@ -5,7 +5,6 @@ import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from random import Random
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -92,19 +91,36 @@ def remove_source(db: Database, source_id: int) -> None:
     db.execute("DELETE FROM sources WHERE id = ?", [source_id])
 
 
-def add_document(
-    db: Database, file_id: int, document: Document, lots: Random, *, reserved: bool
-) -> list[int]:
-    """Store the text and its words, but no span or search entry. Returns the sentences' ids."""
+def add_document(db: Database, file_id: int, document: Document) -> int:
+    """Only its text and columns."""
     (document_id,) = db.execute(
         "INSERT INTO documents (file_id, pretokenized, columns, text) "
         "VALUES (?, ?, ?, ?) RETURNING id",
         [file_id, document.pretokenized, json.dumps(document.columns), document.text],
     ).fetchone()
-    return [
-        _add_sentence(db, document_id, document.text, sentence.words, lots.random(), reserved)
-        for sentence in document.sentences
-    ]
+    return int(document_id)
+
+
+def add_sentence(
+    db: Database,
+    document_id: int,
+    whole: str,
+    words: Sequence[Extent],
+    *,
+    lot: float,
+    reserved: bool,
+    run_id: int | None = None,
+    confidence: float | None = None,
+) -> int:
+    """With no span or search entry. Naming the prediction to come saves indexing it twice."""
+    start, text = words[0][0], whole[words[0][0] : words[-1][1]]
+    added = db.execute(  # RETURNING would double the time that this takes
+        "INSERT INTO all_sentences "
+        "(document_id, start, lot, reserved, run_id, base_run_id, confidence, words, text) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [document_id, start, lot, reserved, run_id, run_id, confidence, _compact_json(words), text],
+    )
+    return added.lastrowid or 0
 
 
 def recut(
@@ -123,7 +139,10 @@ def recut(
     db.execute(f"UPDATE all_sentences SET retired = 1 WHERE id {chosen}", [ids])
     db.execute(f"DELETE FROM unchecked WHERE sentence_id {chosen}", [ids])
     reserved = any(sentence.reserved for sentence in old)
-    made = [_add_sentence(db, old[0].document_id, text, words, lot, reserved) for words in new]
+    made = [
+        add_sentence(db, old[0].document_id, text, words, lot=lot, reserved=reserved)
+        for words in new
+    ]
     search.catch_up(db)
     db.execute(
         "UPDATE sources SET sentences = sentences + ? "
@@ -131,18 +150,6 @@ def recut(
         [len(made) - len(old), file_id],
     )
     return made
-
-
-def _add_sentence(
-    db: Database, document_id: int, whole: str, words: Sequence[Extent], lot: float, reserved: bool
-) -> int:
-    start, text = words[0][0], whole[words[0][0] : words[-1][1]]
-    added = db.execute(  # RETURNING would double the time that this takes
-        "INSERT INTO all_sentences (document_id, start, lot, reserved, words, text) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        [document_id, start, lot, reserved, _compact_json(words), text],
-    )
-    return added.lastrowid or 0
 
 
 def document_ids(db: Database, scope: Scope, limit: int = -1) -> list[int]:

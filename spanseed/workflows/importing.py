@@ -94,18 +94,31 @@ class _Writer:
         for file in files:
             file_id = texts.add_file(self.db, source_id, file.name, file.fingerprint)
             for document in self.spool.documents(file):
-                ids = texts.add_document(self.db, file_id, document, lots, reserved=self.reserved)
-                for sentence_id, sentence in zip(ids, document.sentences, strict=True):
-                    self._add_spans(sentence_id, sentence, complete=file.complete)
+                document_id = texts.add_document(self.db, file_id, document)
+                for sentence in document.sentences:
+                    self._add(document_id, document.text, sentence, lots.random(), file.complete)
 
     @cached_property
     def _run_id(self) -> int:
         return runs.add_imported(self.db)
 
-    def _add_spans(self, sentence_id: int, sentence: Sentence, *, complete: bool) -> None:
+    def _add(
+        self, document_id: int, text: str, sentence: Sentence, lot: float, complete: bool
+    ) -> None:
         spans = [Label(s.start, s.end, self.type_ids[s.label], s.score) for s in sentence.spans]
-        if guesses := [span for span in spans if span.score is not None]:
-            least = min(guess.score or 0.0 for guess in guesses)
+        guesses = [span for span in spans if span.score is not None]
+        least = min((guess.score or 0.0 for guess in guesses), default=None)
+        sentence_id = texts.add_sentence(
+            self.db,
+            document_id,
+            text,
+            sentence.words,
+            lot=lot,
+            reserved=self.reserved,
+            run_id=self._run_id if guesses else None,
+            confidence=least,
+        )
+        if least is not None:
             predictions.add(
                 self.db, self._run_id, sentence_id, guesses, confidence=least, uncertainty=None
             )

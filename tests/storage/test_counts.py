@@ -1,5 +1,6 @@
 """The counts that triggers keep must be those that counting afresh gives."""
 
+import json
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from spanseed.storage.project import Project
 from spanseed.workflows import recutting
 from tests.helpers import add_file, decide, jsonl, predict, rows, stored
 
+GUESS = {"start": 0, "end": 4, "label": "A", "score": 0.5}
 GROUPS = "status, reserved, coalesce(run_id, -1), coalesce(base_run_id, -1)"
 
 
@@ -42,6 +44,7 @@ def test_counts_follow_every_change(steps):
         project = Project.create(Path(folder), "Trial")
         add_file(project, "a.jsonl", jsonl("Took [zinc|A]. Had a [rash|B]. Slept well."))
         add_file(project, "b.jsonl", jsonl("Took [iron|A]."), reserved=True)
+        add_file(project, "c.jsonl", json.dumps({"text": "Zinc helps.", "spans": [GUESS]}))
         for action, pick in steps:
             ids = rows(project, "SELECT id FROM sentences")
             with suppress(SpanseedError):
