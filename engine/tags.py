@@ -30,8 +30,8 @@ def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:
             continue
         full = f"{tag}-{_UNNAMED}" if tag in ("B", "I") else tag
         prefix, label = (full[0].upper(), full[2:]) if has_prefix(full) else ("I", full)
-        if still_open and prefix not in _OPENS and mentions[-1].label == label:
-            mentions[-1] = Mention(mentions[-1].start, number + 1, label)
+        if still_open and prefix not in _OPENS and mentions[-1].label.lower() == label.lower():
+            mentions[-1] = Mention(mentions[-1].start, number + 1, mentions[-1].label)
         else:
             mentions.append(Mention(number, number + 1, label))
         still_open = prefix not in _CLOSES

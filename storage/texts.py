@@ -5,12 +5,13 @@ import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.records import Document, Extent, Status
+from spanseed.engine.records import Document, Extent
 from spanseed.storage import search, sentences
 from spanseed.storage.sentences import StoredSentence
 
@@ -22,19 +23,17 @@ class Scope(StrEnum):
     PREDICTED = "predicted"
     ALL = "all"
 
-    def holds(self, sentence: StoredSentence) -> bool:
-        predicted = self is Scope.PREDICTED and sentence.confidence is not None
-        return predicted or sentence.status is Status.CONFIRMED or self is Scope.ALL
 
-
-# The ids of the documents that have a sentence within each scope.
-_IN_ORDER = """SELECT DISTINCT document_id FROM all_sentences INDEXED BY sentences_in_order
-    WHERE NOT retired AND {} ORDER BY document_id"""
-_DOCUMENTS = {
-    Scope.CONFIRMED: _IN_ORDER.format("status = 'confirmed'"),
-    Scope.PREDICTED: _IN_ORDER.format("(status = 'confirmed' OR run_id IS NOT NULL)"),
-    Scope.ALL: "SELECT id FROM documents ORDER BY id",
+_WITHIN = {
+    Scope.CONFIRMED: "+status = 'confirmed'",
+    Scope.PREDICTED: "(+status = 'confirmed' OR +run_id IS NOT NULL)",
+    Scope.ALL: "1",
 }
+_DOCUMENTS = {
+    scope: f"""SELECT DISTINCT document_id FROM all_sentences INDEXED BY sentences_in_order
+        WHERE NOT retired AND {within} ORDER BY document_id"""
+    for scope, within in _WITHIN.items()
+} | {Scope.ALL: "SELECT id FROM documents ORDER BY id"}
 _compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -49,6 +48,14 @@ class Source:
 class Fingerprint(NamedTuple):
     of_bytes: str
     of_content: str
+
+
+class Stretch(NamedTuple):
+    """Sentences that follow each other in a document, which comes bare."""
+
+    document: Document
+    sentences: list[StoredSentence]
+    is_whole: bool
 
 
 def add_source(db: Database, name: str, *, documents: int, sentences: int) -> int:
@@ -156,16 +163,27 @@ def document_ids(db: Database, scope: Scope, limit: int = -1) -> list[int]:
     return [number for (number,) in db.execute(f"{_DOCUMENTS[scope]} LIMIT ?", [limit])]
 
 
-def documents(
-    db: Database, scope: Scope, only: Container[int] | None = None
-) -> Iterator[tuple[Document, list[StoredSentence]]]:
-    """Each document that has a sentence within the scope, bare, with all its sentences."""
+def stretches(
+    db: Database, scope: Scope, only: Container[int] | None = None, limit: int = -1
+) -> Iterator[Stretch]:
+    """All that is within the scope, of `only` these documents, and `limit` sentences of each."""
+    in_order = "SELECT id FROM sentences WHERE document_id = ? ORDER BY start"
+    within = f"s.document_id = ? AND {_WITHIN[scope]} ORDER BY s.start LIMIT ?"
     for (number,) in db.execute(_DOCUMENTS[scope]):
         if only is None or number in only:
-            text, source, columns, pretokenized = db.execute(
-                "SELECT text, name, columns, pretokenized "
-                "FROM documents d JOIN files f ON f.id = d.file_id WHERE d.id = ?",
-                [number],
-            ).fetchone()
-            bare = Document(text, (), source, json.loads(columns), bool(pretokenized), number)
-            yield bare, list(sentences.select(db, "s.document_id = ? ORDER BY s.start", [number]))
+            document = _bare_document(db, number)
+            places = {row[0]: place for place, row in enumerate(db.execute(in_order, [number]))}
+            found = sentences.select(db, within, [number, limit])
+            left_out = ((places[one.id] - kept, one) for kept, one in enumerate(found))
+            for _, pairs in groupby(left_out, key=lambda pair: pair[0]):
+                run = [sentence for _, sentence in pairs]
+                yield Stretch(document, run, len(run) == len(places))
+
+
+def _bare_document(db: Database, number: int) -> Document:
+    text, source, columns, pretokenized = db.execute(
+        "SELECT text, name, columns, pretokenized "
+        "FROM documents d JOIN files f ON f.id = d.file_id WHERE d.id = ?",
+        [number],
+    ).fetchone()
+    return Document(text, (), source, json.loads(columns), bool(pretokenized), number)

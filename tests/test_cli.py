@@ -133,3 +133,14 @@ def test_every_command_option_and_public_name_is_documented():
         for option in (flag for param in command.params for flag in param.opts if flag[0] == "-"):
             assert option in reference
     assert [name for name in spanseed.__all__ if f"`{name}" not in reference] == []
+
+
+def test_an_option_that_the_command_lacks_is_not_all_that_is_advised():
+    Path("numbers.conll").write_text("a 0\nb 1\n")
+    assert "convert the file first" in run("evaluate numbers.conll gold.conll", code=1).stderr
+    assert "convert the file" not in run("import project numbers.conll", code=1).stderr
+
+
+def test_a_split_needs_a_file_name():
+    run("import project support.jsonl")
+    assert "is a folder" in run("export project . --format conll --split 1/1/1", code=1).stderr

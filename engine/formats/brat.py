@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from spanseed.engine.documents import checked_spans, from_text
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.files import File
 from spanseed.engine.formats import bundles, offsets
-from spanseed.engine.formats.offsets import Claim
+from spanseed.engine.formats.offsets import Claim, Counting
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, Span, Status
@@ -24,18 +24,30 @@ _OTHER_KIND = re.compile(r"([REAMN#]\S*|\*)\s", re.I)
 _LINE_PART = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
+class _Entity(NamedTuple):
+    line: int
+    parts: list[Span]
+    quote: str | None
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(replace(self.parts[0], end=self.parts[-1].end), self.quote)
+
+
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     companion = file.companion or bundles.with_companions([file])[0].companion
     if companion is None:
         raise InputError(file.name, None, "needs its text beside it, in a .txt of the same name")
     text, spans = companion.text(options.encoding), list[Span]()
     columns: dict[str, Any] = {"file": companion.source}
-    for number, line in enumerate(file.lines(options.encoding) if options.labels else (), 1):
-        notes.at = (file.name, number)
+    entities = list(_entities(file, options, notes)) if options.labels else []
+    ways = offsets.countings(text, [entity.claim for entity in entities], options.offsets)
+    for entity in entities:
+        notes.at = (file.name, entity.line)
         try:
-            spans += _spans(line.strip(), text, columns, options, notes)
+            spans += _spans(entity, text, ways, columns, notes)
         except SpanseedError as error:
-            raise InputError(file.name, number, str(error)) from None
+            raise InputError(*notes.at, str(error)) from None
     notes.at = (file.name, None)
     kept = offsets.without_overlaps(text, spans, columns, notes)
     status = Status.CONFIRMED if options.labels else Status.UNSEEN
@@ -54,20 +66,25 @@ def write(documents: Iterable[Document], path: Path, notes: Notes) -> None:
         _write_pairs(documents, lambda name, data: (path / name).write_bytes(data))
 
 
+def _entities(file: File, options: ReadOptions, notes: Notes) -> Iterator[_Entity]:
+    for number, line in enumerate(map(str.strip, file.lines(options.encoding)), start=1):
+        notes.at = (file.name, number)
+        if found := _ENTITY.fullmatch(line):
+            label, pairs, quote = found.groups()
+            yield _Entity(number, [Span(*pair, label) for pair in sorted(_pairs(pairs))], quote)
+        elif _OTHER_KIND.match(f"{line} "):
+            notes.add("Relations, events, attributes and notes, skipped")
+        elif line:
+            raise InputError(*notes.at, "expected a line such as: T1<TAB>Drug 5 12<TAB>aspirin")
+
+
 def _spans(
-    line: str, text: str, columns: dict[str, Any], options: ReadOptions, notes: Notes
+    entity: _Entity, text: str, ways: list[Counting], columns: dict[str, Any], notes: Notes
 ) -> list[Span]:
-    if not (entity := _ENTITY.fullmatch(line)):
-        if line and not _OTHER_KIND.match(f"{line} "):
-            raise SpanseedError("expected a line such as: T1<TAB>Drug 5 12<TAB>aspirin")
-        notes.add("Relations, events, attributes and notes, skipped", bool(line))
-        return []
-    label, pairs, quote = entity.groups()
-    parts = [Span(start, end, label) for start, end in sorted(_pairs(pairs))]
+    parts = list(map(ways[0], entity.parts))
     # brat cuts a span at every line break. That is still one mention.
     if all(not text[a.end : b.start].strip() for a, b in pairwise(parts)):
-        whole = Claim(replace(parts[0], end=parts[-1].end), quote)
-        return checked_spans(text, offsets.resolved(text, [whole], options.offsets, "codepoints"))
+        return checked_spans(text, [offsets.quoted(text, entity.claim, ways)])
     notes.add(f"Spans with gaps in them, kept only in the column {offsets.LEFT_OUT}")
     offsets.leave_out(columns, text, parts)
     return []

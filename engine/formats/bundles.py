@@ -115,8 +115,8 @@ def _is_folder(file: File) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    """Also what Finder, Explorer and an open Office program leave beside the real files."""
-    leftovers = ("__MACOSX", "Thumbs.db", "desktop.ini")
+    """Also what Finder, Explorer, brat and an open Office program leave beside the real files."""
+    leftovers = ("__MACOSX", "Thumbs.db", "desktop.ini", "annotation.conf")
     return name != ".." and (name.startswith((".", "~$")) or name in leftovers)
 
 

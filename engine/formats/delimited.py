@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -21,16 +20,19 @@ csv.field_size_limit(MAX_DOCUMENT_CHARACTERS)
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     separator, header = find_layout(file, options)
-    column, width = header.text_column(file.name, options), len(header.names)
+    column, width = header.text_column(file.name, options, notes), len(header.names)
 
     def rows(**dialect: Any) -> Iterator[table.Row]:
         return _rows(file.lines(options.encoding), separator, file.name, **dialect)
 
     # Lists and TSV files are often written with no quoting, and then a quote is only text.
-    unquoted = (separator == "\t" or width == 1) and not _all_readable(rows(strict=True))
-    for line, cells in table.body(
-        rows(quoting=csv.QUOTE_NONE) if unquoted else rows(strict=True), header
-    ):
+    if (separator == "\t" or width == 1) and not _quotes_hold(rows(strict=True), width):
+        found = rows(quoting=csv.QUOTE_NONE)
+    else:
+        names = next(cells for line, cells in rows() if line == header.line)
+        is_spaced = width > 1 and all(name.startswith(" ") for name in names[1:])
+        found = rows(strict=True, skipinitialspace=is_spaced)
+    for line, cells in table.body(found, header):
         if width == 1:  # a list of texts, whose commas need not have been quoted
             cells = [separator.join(cells)]
         elif len(cells) > width and table.width(cells) > width:
@@ -56,12 +58,17 @@ def find_layout(file: File, options: ReadOptions) -> tuple[str, table.Header]:
     return max(readings, key=lambda reading: reading[1].merit)
 
 
-def _all_readable(rows: Iterable[table.Row]) -> bool:
+def _quotes_hold(rows: Iterable[table.Row], width: int) -> bool:
+    """Whether all quotes close, and none runs over lines that are each a whole row."""
+
+    def swallows(cells: list[str]) -> bool:
+        lines = "\t".join(cells).split("\n")
+        return width > 1 and len(lines) > 1 and all(n.count("\t") == width - 1 for n in lines)
+
     try:
-        deque(rows, maxlen=0)
+        return not any(swallows(cells) for _, cells in rows)
     except InputError:
         return False
-    return True
 
 
 def _rows(lines: Iterable[str], separator: str, source: str, **dialect: Any) -> Iterator[table.Row]:

@@ -17,11 +17,15 @@ _WORD_KEYS = ("tokens", "words")
 _TAG_KEYS = ("ner_tags", "tags", "labels", "ner")
 
 
-def is_row(row: dict[str, Any]) -> bool:
-    lists = {key.strip().casefold() for key, value in row.items() if isinstance(value, list)}
-    if lists.isdisjoint(_WORD_KEYS):
+def is_row(row: dict[str, Any], options: ReadOptions) -> bool:
+    """Where there is a text as well, the words count only if they have tags."""
+    fields = {key.strip().casefold(): value for key, value in row.items()}
+    words = next((fields[key] for key in _WORD_KEYS if isinstance(fields.get(key), list)), None)
+    if words is None:
         return False
-    return not lists.isdisjoint(_TAG_KEYS[:2]) or "text" not in map(str.casefold, row)
+    has_text = isinstance(fields.get((options.column or "text").casefold()), str)
+    tagged = any(_are_tags(fields.get(key), len(words)) for key in _TAG_KEYS)
+    return tagged or not has_text or isinstance(fields.get("ner_tags"), list)
 
 
 def document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Document:
@@ -55,3 +59,8 @@ def _name(tag: Any, options: ReadOptions) -> str:
     if not isinstance(tag, str | int | float) or not str(tag).strip():
         raise SpanseedError('a tag must be a name such as "B-Drug", or a number')
     return tags.named(str(tag).strip(), options.tag_names)
+
+
+def _are_tags(value: Any, count: int) -> bool:
+    is_flat = isinstance(value, list) and not any(isinstance(tag, list | dict) for tag in value)
+    return is_flat and len(value) == count > 0

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from spanseed.engine.errors import SpanseedError
@@ -10,8 +11,13 @@ from spanseed.engine.formats.json_rows import pop
 from spanseed.engine.formats.offsets import Claim
 from spanseed.engine.formats.options import OffsetUnit, ReadOptions
 from spanseed.engine.notes import Notes
-from spanseed.engine.records import Extent, Span
+from spanseed.engine.records import Document, Extent, Span, Status
 
+# A column with one of these names would be taken for something else when the file is read back.
+TELLING_KEYS = ("text", "spans", "answer", "unreviewed", "pretokenized")
+
+_OTHER_KEYS = ("entities", "label", "labels", "ents", "annotations")
+_EDGE_KEYS = frozenset({"start", "end", "start_offset", "end_offset"})
 _WHOLE = re.compile(r"-?\d{1,15}(\.0)? -?\d{1,15}(\.0)?")
 _NOT_ACCEPTED = ("reject", "ignore")
 
@@ -21,16 +27,26 @@ def dump(span: Span) -> dict[str, Any]:
     return fields if span.score is None else fields | {"score": round(span.score, 4)}
 
 
+def unreviewed(document: Document) -> dict[str, Any]:
+    """The key that lists the stretches which no person confirmed, if there are any."""
+    runs = groupby(document.sentences, key=lambda sentence: sentence.status is Status.CONFIRMED)
+    unconfirmed = [list(run) for confirmed, run in runs if not confirmed]
+    return {"unreviewed": [[r[0].start, r[-1].end] for r in unconfirmed]} if unconfirmed else {}
+
+
 def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> list[Span] | None:
     """Remove the row's spans and return them, or None if nobody has labelled it."""
     items, answer = pop(row, "spans"), _answer(row)
     usual: OffsetUnit | None = "codepoints"
-    if items is None and (key := _doccano_key(row)):
+    if items is None and (key := _other_key(row)):
         items, usual = row.pop(key), None
     if answer in _NOT_ACCEPTED:
         row["earlier_answer"] = pop(row, "answer")  # or it would cancel the labels given later
         notes.add("Rejected or ignored rows, read without their spans", options.labels)
         return None
+    if answer == "accept":  # of all the row's labels as they are now, and of no later ones
+        del row["answer"]
+        row.pop("unreviewed", None)
     if (items is None and answer != "accept") or not options.labels:
         return None
     if not isinstance(items, list | None):
@@ -64,7 +80,7 @@ def claim(item: Any) -> Claim:
 
 def stretches(items: Any) -> list[Extent]:
     try:
-        return sorted((int(start), int(end)) for start, end in items)
+        return sorted((int(start), int(end)) for start, end in items or ())
     except (TypeError, ValueError, OverflowError):
         raise SpanseedError('"unreviewed" must be a list of [start, end] pairs') from None
 
@@ -73,12 +89,19 @@ def _answer(fields: Any) -> str:
     return str(fields.get("answer", "")).lower() if isinstance(fields, dict) else ""
 
 
-def _doccano_key(row: dict[str, Any]) -> str | None:
+def _other_key(row: dict[str, Any]) -> str | None:
+    """Where doccano or spaCy keeps the spans."""
     keys = [
         key
         for key, value in row.items()
-        if key.strip().casefold() in ("entities", "label", "labels")
+        if key.strip().casefold() in _OTHER_KEYS
         and isinstance(value, list)
-        and all(isinstance(item, list | dict) for item in value)
+        and all(map(_has_offsets, value))
     ]
     return max(keys, key=lambda key: len(row[key]), default=None)
+
+
+def _has_offsets(item: Any) -> bool:
+    if isinstance(item, dict):
+        return not _EDGE_KEYS.isdisjoint(map(str.casefold, item))
+    return isinstance(item, list) and any(str(part)[:1].isdigit() for part in item)

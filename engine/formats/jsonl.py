@@ -6,7 +6,6 @@ person confirmed, and `pretokenized` says that spaces part the words and line br
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 from typing import Any, TextIO
 
 import regex
@@ -20,7 +19,6 @@ from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status, word_range
 
-_OWN_KEYS = ("text", "spans", "unreviewed", "pretokenized")
 _LINE = regex.compile(r"[^\n]+")
 _SPACED_WORD = regex.compile(r"\S+")
 
@@ -46,16 +44,15 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
         row: dict[str, Any] = {
             "text": document.text,
             "spans": [json_spans.dump(span) for span in document.spans],
+            **json_spans.unreviewed(document),
         }
-        if unreviewed := _unreviewed(document):
-            row["unreviewed"] = unreviewed
         if document.pretokenized:
             row["pretokenized"] = True
-        stream.write(json_rows.line_of(row | beside(document, _OWN_KEYS)))
+        stream.write(json_rows.line_of(row | beside(document, json_spans.TELLING_KEYS)))
 
 
 def _document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Document:
-    if huggingface.is_row(row):
+    if huggingface.is_row(row, options):
         return huggingface.document(row, options, notes)
     if label_studio.is_task(row):
         task, row = row, row["data"]
@@ -113,9 +110,3 @@ def _as_unreviewed(sentence: Sentence) -> Sentence:
         return replace(sentence, status=Status.UNSEEN)
     guessed = any(span.score is not None for span in sentence.spans)
     return replace(sentence, status=Status.PREDICTED if guessed else Status.DRAFT)
-
-
-def _unreviewed(document: Document) -> list[list[int]]:
-    runs = groupby(document.sentences, key=lambda sentence: sentence.status is Status.CONFIRMED)
-    unconfirmed = (list(run) for confirmed, run in runs if not confirmed)
-    return [[run[0].start, run[-1].end] for run in unconfirmed]

@@ -10,6 +10,8 @@ from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, Span, Status
 
+_OWN_KEYS = ("text", "unreviewed", "pretokenized")
+
 
 def is_task(row: dict[str, Any]) -> bool:
     return isinstance(row.get("data"), dict) and "text" not in row
@@ -21,13 +23,13 @@ def spans(task: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -
     done = [one for one in given if not (one.get("was_cancelled") or one.get("skipped"))]
     if not done:
         notes.add("Skipped tasks, read without their spans", bool(given))
-        guessed = any(
-            isinstance(p, dict) and p.get("result") for p in task.get("predictions") or ()
-        )
+        guessed = bool(task.get("predictions"))
         notes.add("Tasks with only a model's predictions, read without them", guessed)
         return None
     notes.add("Further annotations of a task, passed over for its last", len(done) - 1)
     chosen = max(reversed(done), key=lambda annotation: bool(annotation.get("ground_truth")))
+    if "unreviewed" in chosen:
+        task["data"]["unreviewed"] = chosen["unreviewed"]
     claims = []
     for result in _objects(chosen, "result"):
         value = result.get("value")
@@ -44,10 +46,12 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
     """A person's labels are the annotation. A prediction has those and the model's."""
     stream.write("[\n")
     for number, document in enumerate(documents):
-        task: dict[str, Any] = {"data": {"text": document.text} | beside(document, ["text"])}
+        task: dict[str, Any] = {"data": {"text": document.text} | beside(document, _OWN_KEYS)}
         own = [span for span in document.spans if span.score is None]
         if own or any(sentence.status is Status.CONFIRMED for sentence in document.sentences):
-            task["annotations"] = [{"result": _results(document, own)}]
+            task["annotations"] = [
+                {"result": _results(document, own)} | json_spans.unreviewed(document)
+            ]
             notes.add("Annotations of texts that are only partly confirmed", not document.confirmed)
         if len(own) < len(document.spans):
             results = _results(document, document.spans)

@@ -47,7 +47,7 @@ def read_workbook(file: File, options: ReadOptions, notes: Notes) -> Iterator[Do
         chosen = [(sheet, header) for sheet, header in sheets if header.find(*options.text_names)]
         notes.add("Sheets without the text column, skipped", len(sheets) - len(chosen))
         for sheet, header in chosen or sheets[:1]:
-            column = header.text_column(file.name, options)
+            column = header.text_column(file.name, options, notes)
             named = {"sheet": sheet.title} if len(chosen) > 1 else {}
             for _, cells in table.body(_rows(sheet), header):
                 document = table.document(header, column, cells)

@@ -20,7 +20,7 @@ from spanseed.engine.words import split_words
 
 LEFT_OUT = "spans_left_out"  # the column that keeps the spans that cannot be labels
 
-_Counting = Callable[[Span], Span]
+Counting = Callable[[Span], Span]
 
 
 class Claim(NamedTuple):
@@ -32,15 +32,32 @@ def resolved(
     text: str, claims: Sequence[Claim], unit: OffsetUnit | None, usual: OffsetUnit | None
 ) -> list[Span]:
     """By their quotes, or else in the chosen `unit`, the format's `usual` one, or what fits."""
-    spans = [claim.span for claim in claims]
     if not any(claim.quote for claim in claims):
-        return _by_unit(text, spans, unit or usual)
+        return _by_unit(text, [claim.span for claim in claims], unit or usual)
+    ways = countings(text, claims, unit)
+    return [quoted(text, claim, ways) for claim in claims]
+
+
+def countings(text: str, claims: Sequence[Claim], unit: OffsetUnit | None) -> list[Counting]:
+    """The ways in which the file may count, first the one that fits most of its quotes."""
     if unit != "utf16" and all(_fits(text, *claim) for claim in claims):
-        return spans
+        return [lambda span: span]
     units = sorted(OFFSET_UNITS, key=lambda other: other != unit)
-    countings = [_counting(text, *way) for way in product(units, (2, 1), (0, 1))]
-    countings.sort(key=lambda count: -sum(_fits(text, count(s), quote) for s, quote in claims))
-    return [_quoted(text, claim, countings) for claim in claims]
+    ways = [_counting(text, *way) for way in product(units, (2, 1), (0, 1))]
+    return sorted(ways, key=lambda count: -sum(_fits(text, count(s), quote) for s, quote in claims))
+
+
+def quoted(text: str, claim: Claim, ways: Sequence[Counting]) -> Span:
+    span, quote = claim
+    for count in ways:
+        if _fits(text, count(span), quote):
+            return count(span)
+    if not quote:
+        return span  # its bounds are checked later
+    found = text[span.start : span.end]
+    raise SpanseedError(
+        f"the span {span.start}-{span.end} should hold “{quote[:40]}”, but holds “{found[:40]}”"
+    )
 
 
 def without_overlaps(
@@ -62,19 +79,6 @@ def leave_out(columns: dict[str, Any], text: str, parts: Sequence[Span]) -> None
             "text": " ".join(text[part.start : part.end] for part in parts),
             "offsets": [[part.start, part.end] for part in parts],
         }
-    )
-
-
-def _quoted(text: str, claim: Claim, countings: Sequence[_Counting]) -> Span:
-    span, quote = claim
-    for count in countings:
-        if _fits(text, count(span), quote):
-            return count(span)
-    if not quote:
-        return span  # its bounds are checked later
-    found = text[span.start : span.end]
-    raise SpanseedError(
-        f"the span {span.start}-{span.end} should hold “{quote[:40]}”, but holds “{found[:40]}”"
     )
 
 
@@ -106,7 +110,7 @@ def _by_unit(text: str, spans: list[Span], unit: OffsetUnit | None) -> list[Span
     return on_edges[0]
 
 
-def _counting(text: str, unit: OffsetUnit, line_ending: int = 2, mark: int = 0) -> _Counting:
+def _counting(text: str, unit: OffsetUnit, line_ending: int = 2, mark: int = 0) -> Counting:
     wide = 2 if unit == "utf16" else 1
     marked = text if line_ending == 2 else text.replace("\r\n", "\r\ud800")
     widths = (0 if c == "\ud800" else wide if c > "\uffff" else 1 for c in marked)

@@ -8,7 +8,7 @@ from spanseed.engine.formats.columns import beside
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, word_range
 
-_OWN_KEYS = ("text", "tokens", "spans", "answer")
+_OWN_KEYS = (*json_spans.TELLING_KEYS, "tokens")
 
 
 def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
@@ -28,7 +28,6 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
             ]
         if document.confirmed:
             row["answer"] = "accept"
-        columns = beside(document, _OWN_KEYS)
-        if columns.get("answer_column") == "accept":  # from Prodigy, and now said anew
-            del columns["answer_column"]
-        stream.write(json_rows.line_of(row | columns))
+        elif not document.unseen:
+            row |= json_spans.unreviewed(document)
+        stream.write(json_rows.line_of(row | beside(document, _OWN_KEYS)))

@@ -11,6 +11,7 @@ from spanseed.engine.formats import (
     brat,
     bundles,
     conll,
+    conll_layout,
     delimited,
     jsonl,
     office,
@@ -85,7 +86,7 @@ def reader_for(file: File, options: ReadOptions) -> Reader:
         raise InputError(file.name, None, f"unknown kind of file; use one of {', '.join(SUFFIXES)}")
     reader = READERS[file.suffix]
     # Most public corpora are CoNLL in files called train.txt or train.tsv.
-    if reader in (plain.read, delimited.read) and conll.looks_tagged(file, options):
+    if reader in (plain.read, delimited.read) and conll_layout.looks_tagged(file, options):
         return conll.read
     return reader
 

@@ -8,6 +8,7 @@ from itertools import islice
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import InputError, Question
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
@@ -32,8 +33,9 @@ class Header:
             "column", list(dict.fromkeys([self.find(*wanted) or self.wordiest, *self.names]))
         )
 
-    def text_column(self, source: str, options: ReadOptions) -> str:
+    def text_column(self, source: str, options: ReadOptions, notes: Notes) -> str:
         if found := self.find(*options.text_names):
+            notes.add("First rows that read like text, taken as column names", _is_prose(found))
             return found
         problem = "which column holds the text?"
         if options.column:
@@ -50,17 +52,13 @@ def find_header(rows: Iterable[Row], options: ReadOptions) -> Header | None:
     wanted = {name.strip().casefold() for name in options.text_names}
     usual, agreeing = Counter(width(cells) for _, cells in sample).most_common(1)[0]
     wide = [n for n, (_, cells) in enumerate(sample) if width(cells) >= usual]
-    named = [
-        n
+    heading = {
+        n: [place for place, cell in enumerate(cells) if cell.strip().casefold() in wanted]
         for n, (_, cells) in enumerate(sample[:10])
-        if any(cell.strip().casefold() in wanted for cell in cells)
-        # Further down, a cell such as "document" is data, unless the longest text is under it.
-        and (
-            options.column
-            or n <= wide[0]
-            or cells[_wordiest(sample[n:])].strip().casefold() in wanted
-        )
-    ]
+    }
+    # A cell such as "document" may be a title's, or data, unless there is text under it.
+    proven = [n for n in heading if any(_holds_text(sample[n:], place) for place in heading[n])]
+    named = proven + [n for n in heading if heading[n] and (options.column or n <= wide[0])]
     first = next((n for n in named if n in wide), (named or wide)[0])
     line, cells = sample[first]
     names = _distinct_names(cells)
@@ -86,6 +84,17 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
 def width(cells: Sequence[str]) -> int:
     """Spreadsheets pad rows with empty cells, which do not count."""
     return max((n + 1 for n, cell in enumerate(cells) if cell.strip()), default=0)
+
+
+def _holds_text(rows: list[Row], column: int) -> bool:
+    under = ["".join(cells[column : column + 1]) for _, cells in rows[1:]]
+    return bool(under) and (
+        column == _wordiest(rows) or sum(map(_is_prose, under)) > len(under) / 2
+    )
+
+
+def _is_prose(cell: str) -> bool:
+    return len(cell.split(maxsplit=3)) > 3
 
 
 def _wordiest(rows: list[Row]) -> int:

@@ -49,12 +49,21 @@ class _Commands(DefaultGroup):  # type: ignore[misc]
             try:
                 return super().invoke(ctx)
             except SpanseedError as error:
-                raise click.ClickException(" ".join(str(error).splitlines())) from error
+                message = " ".join(str(error).splitlines()) + self._detour(ctx, error)
+                raise click.ClickException(message) from error
             except BrokenPipeError:
                 raise
             except OSError as error:
                 place = f"{error.filename}: " if error.filename else ""
                 raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+    def _detour(self, ctx: click.Context, error: SpanseedError) -> str:
+        """Where the message names an option that this command does not have."""
+        command = self.commands.get(ctx.invoked_subcommand or "")
+        own = [parameter.name for parameter in command.params] if command else []
+        if error.question is None or error.question.option in own:
+            return ""
+        return ". That option is for `spanseed convert`; convert the file first."
 
 
 main: click.Group = _Commands(

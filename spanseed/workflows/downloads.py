@@ -13,7 +13,7 @@ from spanseed.storage.project import Project
 from spanseed.workflows import exporting
 from spanseed.workflows.exporting import Choice
 
-_PREVIEW_DOCUMENTS, _PREVIEW_CHARACTERS = 5, 3000
+_PREVIEW_DOCUMENTS, _PREVIEW_SENTENCES, _PREVIEW_CHARACTERS = 5, 100, 3000
 # What to show of the formats that are not text.
 _PREVIEWED_AS = {"xlsx": ("csv", "preview.csv"), "brat": ("brat", "preview.ann")}
 
@@ -48,7 +48,9 @@ def check_split(project: Project, choice: Choice) -> None:
 def beginning(project: Project, choice: Choice) -> str:
     name, file = _PREVIEWED_AS.get(choice.format or "", (choice.format, "preview"))
     with project.reading() as db, TemporaryDirectory() as scratch:
-        first = islice(exporting.documents(db, choice), _PREVIEW_DOCUMENTS)
+        first = islice(
+            exporting.documents(db, choice, limit=_PREVIEW_SENTENCES), _PREVIEW_DOCUMENTS
+        )
         formats.write(first, Path(scratch, file), name, Notes())
         with Path(scratch, file).open(encoding="utf-8-sig") as stream:
             return stream.read(_PREVIEW_CHARACTERS)

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import Path
 
 from spanseed.engine import splitting
+from spanseed.engine.errors import InputError
 from spanseed.engine.formats import writing
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status
@@ -66,6 +66,8 @@ def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
     with project.reading() as db:
         files = {path: counted(None)}
         if choice.shares:
+            if path.is_dir():
+                raise InputError(str(path), None, "is a folder; name a file in it")
             parts = splitting.split(
                 texts.document_ids(db, choice.scope), choice.shares, choice.seed
             )
@@ -77,21 +79,20 @@ def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
 
 
 def documents(
-    db: Database, choice: Choice, only: Container[int] | None = None
+    db: Database, choice: Choice, only: Container[int] | None = None, limit: int = -1
 ) -> Iterator[Document]:
     """A document comes whole if all its sentences are in the scope, and otherwise as excerpts.
 
     Left in without labels, the other sentences would pass for text that holds no entities.
     """
     names = types.names_by_id(db)
-    for document, stored in texts.documents(db, choice.scope, only):
-        for stretch in (list(run) for keep, run in groupby(stored, choice.scope.holds) if keep):
-            start, end = stretch[0].words[0][0], stretch[-1].words[-1][1]
-            part = replace(document, text=document.text[start:end], excerpt_start=start)
-            part = document if len(stretch) == len(stored) else part
-            origin = part.excerpt_start or 0
-            found = (_sentence(one, names, origin, choice.min_score) for one in stretch)
-            yield replace(part, sentences=tuple(found))
+    for document, stored, is_whole in texts.stretches(db, choice.scope, only, limit):
+        start, end = stored[0].words[0][0], stored[-1].words[-1][1]
+        excerpt = replace(document, text=document.text[start:end], excerpt_start=start)
+        found = (
+            _sentence(one, names, 0 if is_whole else start, choice.min_score) for one in stored
+        )
+        yield replace(document if is_whole else excerpt, sentences=tuple(found))
 
 
 def _sentence(

@@ -160,6 +160,21 @@ def test_what_a_file_leaves_open_is_asked(app, project):
     assert exported(project) == ["[zinc|Drug] helps"]
 
 
+def test_faulty_labels_can_be_left_out_or_mended(app, project, tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_text('{"text": "zinc", "spans": [[0, 9, "Drug"]]}')
+    app.open("texts", project)
+    app.page.get_by_role("tab", name="From a folder").click()
+    app.page.get_by_role("textbox", name="The path of a folder").fill(str(path))
+    app.press("Enter")
+    app.sees("does not fit")
+    app.page.get_by_text("Leave the labels out").click()
+    expect(app.page.get_by_role("button", name="Add to project")).to_be_enabled()
+    path.write_text(jsonl("[zinc|Drug]"))
+    app.click("Read it again")
+    app.sees("New types will be added: Drug")
+
+
 def test_a_folder_is_added_with_a_report(app, project, tmp_path):
     for name in ("a.txt", "b.md", "c.jpg"):
         (tmp_path / name).write_text(f"From {name}")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.notes import Notes
-from spanseed.engine.records import Status
+from spanseed.engine.records import Mention, Status
 from tests.helpers import document, marked, parse, written, zipped
 from tests.strategies import labelled_texts
 
@@ -46,6 +47,15 @@ def test_samples(case):
         ("a.conll", "Took _ VBD\nfolic B-Drug NN\nacid I-Drug NN\n"),
         ("a.jsonl", '{"tokens": ["Took", "folic", "acid"], "labels": ["O", "B-Drug", "I-Drug"]}'),
         ("a.jsonl", '{"text":"Took folic acid","spans":[{"start":5.0,"end":"15","label":"Drug"}]}'),
+        ("a.conll", "Took O\nfolic B-Drug\nacid i-drug\n"),
+        ("a.conll", "Training data\n\nTook O\nfolic B-Drug\nacid I-Drug\n"),
+        ("a.conll", "1 1 Took O\n1 2 folic B-Drug\n1 3 acid I-Drug\n"),
+        ("a.conll", "Took, O\nfolic, B-Drug\nacid, I-Drug\n"),
+        ("a.csv", "My data;\n;\nWord;Tag\nTook;O\nfolic;B-Drug\nacid;I-Drug\n;\n"),
+        ("a.tsv", "doc\ttoken\ttag\nd\tTook\tO\nd\tfolic\tB-Drug\nd\tacid\tI-Drug\n"),
+        ("a.jsonl", '{"text":"-","tokens":["Took","folic acid"],"labels":["O","Drug"]}'),
+        ("a.jsonl", '{"text": "Took folic acid", "ents": [{"start":5,"end":15,"label":"Drug"}]}'),
+        ("a.jsonl", '{"text": "Took folic acid", "label": [[5, 15, "Drug"]], "unreviewed": null}'),
         ("A.CONLL", "Took O\rfolic I-Drug\racid I-Drug\r"),
         ("train.txt", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
         ("train.tsv", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n"),
@@ -66,6 +76,8 @@ def test_other_ways_to_write_the_same_labels(name, content):
         "Reports, March\t\n\t\nid\t Text \n1\tRash, then fever.\n2\tNA",
         'sep=,\nid,text,,\n1,"Rash, then fever.",,\n2,NA,,\n',
         "text\nRash, then fever.\nNA\n",
+        'Document,Q3 report\nid,text\n1,"Rash, then fever."\n2,NA\n',
+        'id, text\n1, "Rash, then fever."\n2, NA\n',
         'Text\ntext,id\n"Rash, then fever.",1\nNA,2\n',
     ],
 )
@@ -103,6 +115,7 @@ def test_a_chosen_column_is_the_text_and_the_others_come_along():
         ("a.csv", "id,text\n1,Fine.\n2,Fine.\n3,Rash, then fever.\n", "line 4: 3 cells"),
         ("a.csv", 'id,text\n1,"Rash.\n2,Fever.\n', "line 2: a quoted cell is not closed"),
         ("a.conll", "a 0\nb 1\n", "line 1: .*--tag-names"),
+        ("a.conll", "a,O\nb,O\nc,\n", "line 3: a word without a tag"),
         ("a.conll", "a x\nb y\n", "no column holds tags"),
         ("a.jsonl", '{"tokens": ["a"], "spans": [[0, 1, "X"]]}', 'need the "text"'),
         ("a.conll", "a O\nb B-\n", "line 2: the tag B- names no type"),
@@ -217,6 +230,9 @@ def test_a_span_under_a_longer_one_is_reported_and_kept_aside():
     [
         ("a.csv", "a,b\nHad a rash,mail\nTook zinc,document\nSlept,mail", {"column": "a"}, 3),
         ("a.csv", 'text\n"Stop" he said.\n"Unclosed\nLast', {}, 3),
+        ("a.tsv", 'id\ttext\n1\t"Open\n2\tPlain\n3\tSix feet 2"\n4\tLast', {}, 4),
+        ("a.csv", "A,B\ntext,url\nHe had a rash,https://example.org/reports/1", {}, 1),
+        ("a.tsv", "id\ttext\tblood\na\tHad a rash\tO\nb\tShe slept well\tO", {}, 2),
         ("a.tsv", 'id\ttext\n1\t"Stop" he said.\n2\tLast', {}, 2),
     ],
 )  # fmt: skip
@@ -244,3 +260,61 @@ def test_a_rejected_row_can_be_labelled_afresh():
 def test_a_named_encoding_that_does_not_fit_names_the_line():
     with pytest.raises(SpanseedError, match="line 2: cannot be read as utf-8"):
         parse("a.txt", b"fine\nnot \x92 fine", encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'Sentence #,Word,Tag\nSentence: 1,zinc,B-X\n,",",O\nSentence: 2,Yes,O\n'),
+        ("a.tsv", "sentence_id\tword\ttag\n1\tzinc\tB-X\n1\t,\tO\n2\tYes\tO\n"),
+        ("a.conll", "zinc,B-X\n,,O\n\nYes,O\n"),
+        ("a.txt", "zinc X\n, O\n\nYes O\n"),
+    ],
+)
+def test_other_ways_to_part_sentences(name, content):
+    assert [marked(made) for made in parse(name, content)] == ["[zinc|X] ,", "Yes"]
+
+
+def test_other_lists_are_columns():
+    row = {"body": "Fix it.", "labels": [{"name": "bug"}], "words": ["fix"]}
+    (made,) = parse("a.jsonl", json.dumps(row), column="body")
+    assert {"body": made.text, **made.columns} == row
+
+
+def test_a_first_row_of_prose_is_not_taken_for_a_header_in_silence():
+    notes, first = Notes(), "She had a rash."
+    parse("a.csv", f"1,{first}\n2,He slept.", notes, column=first)
+    assert "taken as column names" in "".join(notes)
+
+
+@pytest.mark.parametrize("name", ["jsonl", "prodigy", "label-studio"])
+def test_a_round_trip_confirms_nothing(name):
+    made = document("Took [zinc|Drug]. Then took iron.")
+    seen, unseen = made.sentences[0], replace(made.sentences[1], status=Status.UNSEEN)
+    data = written(name, [replace(made, sentences=(seen, unseen))])
+    (again,) = parse("a" + FORMATS[name].suffix, data)
+    assert (again.sentences, again.columns) == ((seen, unseen), {})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"text": "zinc", "answer": "accept"}'),
+        ("a.csv", "text,answer\nzinc,Accept"),
+        ("a.csv", "text,answer\nzinc,Reject"),
+    ],
+)
+@pytest.mark.parametrize("out", ["jsonl", "prodigy"])
+def test_an_earlier_answer_says_nothing_about_new_predictions(name, content, out):
+    (made,) = parse(name, content, labels=False)
+    guessed = made.sentences[0].with_mentions([Mention(0, 1, "Drug", 0.3)], Status.PREDICTED)
+    (again,) = parse("a.jsonl", written(out, [replace(made, sentences=(guessed,))]))
+    assert again.sentences == (guessed,)
+
+
+def test_brat_may_count_a_windows_line_ending_as_one():
+    lines = "".join(
+        f"T{n}\tX {9 * n} {9 * n + 3};{9 * n + 4} {9 * n + 8}\tlow iron\n" for n in range(200)
+    )
+    (made,) = parse("a.zip", zipped({"a.txt": "low\r\niron\r\n" * 200, "a.ann": lines}))
+    assert marked(made) == "[low\r\niron|X]\r\n" * 200

@@ -45,3 +45,18 @@ def test_tagging_starts_with_what_the_reviewer_sees_next(project):
         predict(project, run_id, sentence.id)
         order.append(sentence.id)
     assert order == [2, 5, 3, 4, 1]
+
+
+def test_predictions_from_a_file_give_way_only_to_a_later_run_and_come_back(project):
+    earlier = add_run(project)
+    span = '{"start": 0, "end": 4, "label": "Drug", "score": 0.5}'
+    add_file(project, "a.jsonl", f'{{"text": "Zinc helps.", "spans": [{span}]}}')
+    later = add_run(project)
+    with project.reading() as db:
+        assert [predictions.count_waiting(db, run_id) for run_id in (earlier, later)] == [0, 1]
+        assert predictions.waiting(db, earlier, first=[1], start=0, limit=9) == []
+    predict(project, later, 1)
+    assert shown(project, 1) == "Zinc helps."
+    with project.writing() as db:
+        predictions.restore(db, earlier)
+    assert shown(project, 1) == "[Zinc|Drug?] helps."

@@ -29,7 +29,7 @@ def upload_preview(file: File, key: str, types: list[StoredType]) -> Upload | No
         while isinstance(contents := _read(upload, key), SpanseedError):
             question = contents.question
             if not question or question.option in asked or getattr(upload.options, question.option):
-                raise contents
+                return _without_labels(upload, contents, key)
             asked.add(question.option)
             if (options := answered(upload.options, question, key)) == upload.options:
                 return None
@@ -46,6 +46,16 @@ def is_plain(file: File, key: str) -> bool:
 
 def forget_previews() -> None:
     st.session_state.pop(_READ_KEY, None)
+
+
+def _without_labels(upload: Upload, fault: SpanseedError, key: str) -> Upload | None:
+    """Where the fault lies in the labels, the text can still be had."""
+    st.error(literal(str(fault)), icon=":material/error:")
+    if upload.file.path:  # which she can mend where it lies
+        st.button("Read it again", on_click=forget_previews, key=f"{key}-again")
+    bare = replace(upload, label_use="ignore")
+    is_sound = isinstance(_read(bare, key), Contents)
+    return bare if is_sound and st.checkbox(_LABEL_USES["ignore"], key=f"{key}-bare") else None
 
 
 def _describe(contents: Contents, key: str, types: list[StoredType]) -> LabelUse:
@@ -72,12 +82,11 @@ def _describe(contents: Contents, key: str, types: list[StoredType]) -> LabelUse
 
 
 def _read(upload: Upload, key: str) -> Contents | SpanseedError:
-    known = st.session_state.setdefault(_READ_KEY, {})
-    if (key, upload.options) not in known:
+    known: dict[object, Contents | SpanseedError] = st.session_state.setdefault(_READ_KEY, {})
+    if (way := (key, upload.options, upload.label_use)) not in known:
         try:
             with st.spinner("Reading…"):
-                known[key, upload.options] = uploads.read(upload)
+                known[way] = uploads.read(upload)
         except SpanseedError as error:
-            known[key, upload.options] = error
-    outcome: Contents | SpanseedError = known[key, upload.options]
-    return outcome
+            known[way] = error
+    return known[way]

@@ -1,0 +1,158 @@
+"""Telling from a file's first lines whether it is CoNLL, and which column holds what."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+
+from spanseed.engine import tags
+from spanseed.engine.files import File
+from spanseed.engine.formats.options import ReadOptions
+
+DOCUMENT_MARKER = "-DOCSTART-"
+
+_SAMPLE_LINES, _TITLE_LINES = 600, 10
+_CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})  # CoNLL-2003 has a column of B-NP too
+_WORD_HEADINGS = ("word", "words", "token", "tokens")
+_TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "nertag", "nertags")
+_SENTENCE_HEADINGS = ("sentence", "sentenceid", "sentenceno", "sentenceidx", "sent", "sentid")
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str | None  # None: any white space
+    top: int  # how many lines the title and the header take
+    width: int
+    word: int = 0
+    tag: int | None = None  # None in a file of bare words
+    sentence: int | None = None  # a column that numbers the sentences
+    has_title: bool = False
+
+    def cells(self, line: str) -> list[str]:
+        cells = _cells(line, self.separator)
+        pair = slice(self.word, self.word + 2)
+        if self.separator and len(cells) == self.width + 1 and cells[pair] == ["", ""]:
+            cells[pair] = [self.separator]  # the word is a comma, and nobody quoted it
+        return cells
+
+    def is_comment(self, line: str, cells: list[str]) -> bool:
+        """`# sent_id = 1` is a comment, but `#` is also a word."""
+        if len(cells) != self.width:
+            return True
+        return line.startswith("# ") and not (
+            "\t" in line or self.tag is None or _is_tag(cells[self.tag])
+        )
+
+    def tags_in(self, rows: Rows) -> list[str]:
+        """Those of the rows that have the right shape."""
+        fitting = (row for row in rows if len(row) == self.width and row[self.word])
+        return [] if self.tag is None else [row[self.tag] for row in fitting]
+
+
+def find(file: File, options: ReadOptions) -> Layout:
+    return _best_reading(file, options)[0]
+
+
+def looks_tagged(file: File, options: ReadOptions) -> bool:
+    """Whether a .txt or a table is really a word and its tag on each line."""
+    layout, rows = _best_reading(file, options)
+    found = layout.tags_in([row for row in rows if all(cell.count(" ") < 2 for cell in row)])
+    if not found or layout.width > 6 or len(found) < 0.9 * len(rows):
+        return False
+    if all(map(str.isdigit, found)):
+        return bool(options.tag_names) and not options.column
+    outside = sum(map(tags.is_outside, found))
+    is_scheme = outside and sum(map(_is_tag, found)) >= 0.9 * len(found)
+    return len(found) > 1 and bool(is_scheme or outside >= max(2, len(found) / 2))
+
+
+def _best_reading(file: File, options: ReadOptions) -> tuple[Layout, Rows]:
+    """With the separator that gives most tags."""
+
+    def merit(reading: tuple[Layout, Rows]) -> tuple[int, bool]:
+        layout, rows = reading
+        count = sum(_is_tag(tag) or tag.isdigit() for tag in layout.tags_in(rows))
+        return count, count > 0 and layout.separator not in (None, "\t")  # as in "John, B-PER"
+
+    lines = list(islice(io.StringIO(file.head(options.encoding), newline=""), _SAMPLE_LINES))
+    separators = "\t" if any("\t" in line for line in lines) else ",;|"
+    return max((_reading(lines, separator) for separator in (None, *separators)), key=merit)
+
+
+def _reading(lines: list[str], separator: str | None) -> tuple[Layout, Rows]:
+    split = [_cells(line, separator) for line in lines]
+    untagged = list(takewhile(lambda row: not any(map(_is_tag, row)), split[:_TITLE_LINES]))
+    top = next((n for n, row in enumerate(untagged, start=1) if _is_header(row)), 0)
+    rows = [
+        row
+        for line, row in zip(lines[top:], split[top:], strict=True)
+        if row and DOCUMENT_MARKER not in row and (line[0] != "#" or _is_tag(row[-1]))
+    ]
+    widths = Counter(map(len, rows))
+    layout = Layout(separator, top, max(widths, key=lambda n: (widths[n], n), default=1))
+    if top and len(header := split[top - 1]) == layout.width:
+        word, tag, sentence = (
+            _headed(header, names) for names in (_WORD_HEADINGS, _TAG_HEADINGS, _SENTENCE_HEADINGS)
+        )
+        return replace(layout, word=word or 0, tag=tag, sentence=sentence), rows
+    layout = _by_content(layout, rows)
+    # A title stands alone. Among bare type names, nothing would tell it from a word and its tag.
+    is_alone = not top and untagged[1:2] == [[]] and rows[:1] == untagged[:1]
+    if is_alone and (others := layout.tags_in(rows[1:])) and all(map(_is_tag, others)):
+        return replace(layout, top=1, has_title=True), rows[1:]
+    return layout, rows
+
+
+def _by_content(layout: Layout, rows: Rows) -> Layout:
+    columns = list(zip(*(row for row in rows if len(row) == layout.width), strict=True))
+    if layout.width == 1 or (tag := _tag_column(columns)) is None:
+        return layout
+    others = [n for n in range(layout.width) if n != tag]
+    wordy = (n for n in others if not all(cell.isdigit() for cell in columns[n]))
+    return replace(layout, word=next(wordy, others[-1]), tag=tag)
+
+
+def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
+    """The one with most prefixed tags, the outer one with most O's, or a last one of numbers."""
+
+    def merit(number: int) -> tuple[int, int]:
+        cells, outer = columns[number], number in (0, len(columns) - 1)
+        names = [cell[2:] for cell in cells if tags.has_prefix(cell)]
+        is_tags = sum(map(_is_tag, cells)) > 0.9 * len(cells)
+        is_chunks = not outer and not _CHUNKS.isdisjoint(names)
+        return len(names) if is_tags and not is_chunks else 0, outer * sum(map(_is_tag, cells))
+
+    best = max(reversed(range(len(columns))), key=merit)
+    if all(cell.isdigit() for cell in columns[-1]) and not merit(best)[0]:
+        return len(columns) - 1
+    return best if any(merit(best)) else None
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        cells = line.split()
+        if len(cells) > 2 and "\t" in line.strip():  # then a word or a tag may hold a space
+            return [cell for part in line.split("\t") if (cell := part.strip())]
+        return cells
+    is_quoted = separator != "\t" and line.count('"') > 1
+    parts = next(csv.reader([line], delimiter=separator)) if is_quoted else line.split(separator)
+    return cells if any(cells := [part.strip() for part in parts]) else []
+
+
+def _is_tag(cell: str) -> bool:
+    return tags.is_outside(cell) or tags.has_prefix(cell) or cell in ("B", "I")
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    is_short = sum(map(len, row)) < 200
+    return is_short and None not in (_headed(row, _WORD_HEADINGS), _headed(row, _TAG_HEADINGS))
+
+
+def _headed(row: Sequence[str], names: Container[str]) -> int | None:
+    """The last column with one of these names: "tag" before "label" is a part of speech."""
+    keys = ["".join(filter(str.isalpha, cell)).lower() for cell in row]
+    return max((n for n, key in enumerate(keys) if key in names), default=None)
