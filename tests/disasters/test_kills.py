@@ -127,7 +127,7 @@ def test_no_half_written_model_is_used(project, tiny_encoder, chance):
         if kills % 2:  # saving is over so soon that chance would seldom hit it
             stage = set(project.models_folder.iterdir())
             while process.is_alive() and set(project.models_folder.iterdir()) <= stage:
-                pass
+                time.sleep(0.0005)
         process.join(chance.uniform(0, 0.005 if kills % 2 else usual))
         kills += kill(process, project)
         adapting.cancel(project)
