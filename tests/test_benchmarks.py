@@ -109,7 +109,9 @@ def test_cold_start_counts_sentences(bench, tmp_path):
     assert [row["conditions"]["order"] for row in rows(tmp_path)] == ["useful", "random"]
 
 
-def test_the_scale_benchmark_visits_every_page(bench, tiny_encoder):
+def test_the_scale_benchmark_visits_every_page(bench, tiny_encoder, monkeypatch):
+    monkeypatch.setattr("spanseed.benchmarks.scale._REPEATS", 1)
+    monkeypatch.setattr("spanseed.benchmarks.scale._DECISIONS", 3)
     result = bench("scale", "pills --sizes 30", tiny_encoder)
     assert result.exit_code == 0, result.output
     assert "quality" in result.stdout

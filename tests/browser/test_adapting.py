@@ -3,13 +3,13 @@ from playwright.sync_api import expect
 from spanseed.engine.checkpoint import read_manifest
 from spanseed.storage.runs import RunOptions
 from spanseed.workflows import adapting, home
-from tests.helpers import SMALL_ENCODER, SUPPORT, add_file, eventually, jsonl
+from tests.helpers import SUPPORT, add_file, eventually, jsonl
 
 
-def test_demonstrations_from_an_earlier_projects_model(app, project):
+def test_demonstrations_from_an_earlier_projects_model(app, project, tiny_encoder):
     earlier = home.create_project("Diaries")
     add_file(earlier, "a.jsonl", jsonl("See you on [Monday|Day] then"))
-    adapting.start(earlier, RunOptions(encoder=SMALL_ENCODER))
+    adapting.start(earlier, RunOptions(encoder=str(tiny_encoder)))
     add_file(project, "a.jsonl", jsonl(*SUPPORT[:2], "Not <b>[zinc|Drug]</b> or [zinc|Drug]"))
     eventually(lambda: not adapting.latest_job(earlier).active)
 
@@ -35,4 +35,4 @@ def test_demonstrations_from_an_earlier_projects_model(app, project):
             "She took aspirin and had a headache . headache is Symptom .",
         ]
     )
-    assert read_manifest(project.model_folder(1)).encoder.name == SMALL_ENCODER
+    assert read_manifest(project.model_folder(1)).encoder.name == str(tiny_encoder)
