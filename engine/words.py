@@ -33,6 +33,7 @@ _ASCII_WORD = re.compile(
     r"|[A-Za-z0-9](?:[A-Za-z0-9]|(?<=\d)[.,](?=\d)){0,199}+|\S"
 )
 _ALONE = regex.compile(rf"[{_UNSPACED}\p{{S}}]")
+_ASCII_ALONE = re.compile(r"[$+<=>^`|~]")
 _STOPS = frozenset(".!?…؟।")
 _FULL_WIDTH_STOPS = frozenset("。！？")
 _CLOSERS = frozenset("\"'”’»)]」』）")
@@ -61,7 +62,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def spaced(text: str) -> str:
     """With spaces around each character that is a word by itself, as a search index needs."""
-    return _ALONE.sub(r" \g<0> ", text)
+    return (_ASCII_ALONE if text.isascii() else _ALONE).sub(r" \g<0> ", text)
 
 
 def sentence_starts(text: str, words: Sequence[Extent]) -> Iterator[int]:

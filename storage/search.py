@@ -17,9 +17,11 @@ _PART = re.compile(r'["“„]([^"“”]*)["“”]|(\S+)')
 def catch_up(db: Database) -> None:
     """Index the sentences that were just added. Many at once is far quicker than one by one."""
     db.conn.create_function("spaced", 1, spaced, deterministic=True)
+    # Asked apart, or SQLite would copy all the new rows into memory before it stores one.
+    last = db.execute("SELECT rowid FROM search ORDER BY rowid DESC LIMIT 1").fetchone()
     db.execute(
-        """INSERT INTO search (rowid, text) SELECT id, spaced(text) FROM all_sentences
-        WHERE id > coalesce((SELECT rowid FROM search ORDER BY rowid DESC LIMIT 1), 0)"""
+        "INSERT INTO search (rowid, text) SELECT id, spaced(text) FROM all_sentences WHERE id > ?",
+        last or [0],
     )
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Span
-from spanseed.engine.words import MAX_SENTENCE_WORDS, split_words
+from spanseed.engine.words import MAX_SENTENCE_WORDS, spaced, split_words
 from tests.helpers import document
 from tests.strategies import labelled_texts
 
@@ -100,3 +100,4 @@ def test_spans_survive_the_trip_through_word_numbers(labelled):
 def test_ascii_is_cut_as_any_other_text(bits):
     text = "".join(bits)
     assert split_words(text) == split_words(f"{text} é")[:-1]
+    assert spaced(text) == spaced(f"{text}é")[:-1]
