@@ -1,7 +1,7 @@
 """CoNLL: a word to a line, a blank line between sentences, in any common layout and tag scheme."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import TextIO
 
 from spanseed.engine import tags
@@ -84,13 +84,14 @@ def _checked(tag: str, options: ReadOptions, source: str, line: int) -> str:
 
 def _rows(file: File, layout: Layout, options: ReadOptions) -> Iterator[tuple[int, str, list[str]]]:
     """Each line's number, text and cells. A row of no cells follows every sentence."""
-    lines, sentence = enumerate(chain(file.lines(options.encoding), ["\n"]), start=1), ""
+    lines, sentence = enumerate(file.lines(options.encoding), start=1), ""
     for number, line in islice(lines, layout.top, None):
         cells = layout.cells(line)
-        own = (
-            "" if layout.sentence is None or len(cells) != layout.width else cells[layout.sentence]
-        )
-        if own not in ("", sentence):
-            sentence = own
-            yield number, "\n", []
+        if layout.sentence is not None:  # then only that column parts the sentences
+            if not cells:
+                continue
+            if len(cells) == layout.width and cells[layout.sentence] not in ("", sentence):
+                sentence = cells[layout.sentence]
+                yield number, "", []
         yield number, line, cells
+    yield 0, "", []

@@ -266,7 +266,7 @@ def test_a_named_encoding_that_does_not_fit_names_the_line():
     ("name", "content"),
     [
         ("a.csv", 'Sentence #,Word,Tag\nSentence: 1,zinc,B-X\n,",",O\nSentence: 2,Yes,O\n'),
-        ("a.tsv", "sentence_id\tword\ttag\n1\tzinc\tB-X\n1\t,\tO\n2\tYes\tO\n"),
+        ("a.tsv", "sentence_id\tword\ttag\n1\tzinc\tB-X\n\n1\t,\tO\n2\tYes\tO\n"),
         ("a.conll", "zinc,B-X\n,,O\n\nYes,O\n"),
         ("a.txt", "zinc X\n, O\n\nYes O\n"),
     ],
