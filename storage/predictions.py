@@ -100,6 +100,18 @@ def restore(db: Database, run_id: int | None) -> None:
     )
 
 
+def withdraw_live(db: Database) -> None:
+    """Wherever an adapted run has read a sentence, make its own prediction current again."""
+    db.execute(
+        """UPDATE all_sentences SET (run_id, confidence) = (
+            SELECT run_id, confidence FROM predictions
+            WHERE sentence_id = all_sentences.id AND run_id = base_run_id
+        ) WHERE base_run_id IS NOT NULL AND id IN
+            (SELECT id FROM all_sentences WHERE run_id = ? AND confidence IS NOT NULL)""",
+        [LIVE],
+    )
+
+
 def waiting(
     db: Database, run_id: int, first: Sequence[int], start: int, limit: int
 ) -> list[StoredSentence]:
@@ -117,6 +129,11 @@ def waiting(
 
 def count_waiting(db: Database, run_id: int) -> int:
     return count(db, _WAITING, {"run": run_id})
+
+
+def count_unread(db: Database) -> int:
+    """The unconfirmed sentences that no model has read."""
+    return count(db, "status != 'confirmed' AND run_id < 0")
 
 
 def clear(db: Database, run_id: int) -> None:

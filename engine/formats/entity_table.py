@@ -15,6 +15,7 @@ from spanseed.engine.records import Document
 
 _BEFORE = ("document", "source")
 _AFTER = ("text", "type", "start", "end", "confidence", "confirmed", "sentence")
+_WIDTHS = {"source": 24, "text": 30, "type": 18, "sentence": 100}  # in characters
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20, 2**14, 2**15 - 1
@@ -42,6 +43,8 @@ def write_workbook(documents: Iterable[Document], path: Path, notes: Notes) -> N
             if line >= _SHEET_ROWS or len(row) > _SHEET_COLUMNS:
                 raise SpanseedError("That is more than an Excel sheet can hold. Export a CSV file.")
             for place, cell in enumerate(row):
+                if not line:
+                    sheet.set_column(place, place, _WIDTHS.get(cell, 12))
                 if not isinstance(cell, str):
                     sheet.write_number(line, place, cell)
                 elif cell:

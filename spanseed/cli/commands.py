@@ -135,20 +135,21 @@ def tag(
             raise SpanseedError("--workers applies only with --ray.")
         loaded = api.load(model, device=device, full_precision=full_precision)
         loaded.tag_file(source, out, format=format, **options)
-        return
-    with progress_bars(show=True) as on_progress:
-        tag_file(
-            model,
-            source,
-            out,
-            address=address,
-            workers=workers,
-            device=device,
-            full_precision=full_precision,
-            format=format,
-            options=ReadOptions(**options, labels=False),
-            on_progress=on_progress,
-        )
+    else:
+        with progress_bars(show=True) as on_progress:
+            tag_file(
+                model,
+                source,
+                out,
+                address=address,
+                workers=workers,
+                device=device,
+                full_precision=full_precision,
+                format=format,
+                options=ReadOptions(**options, labels=False),
+                on_progress=on_progress,
+            )
+    _say(f"Wrote {out}.")
 
 
 @main.command()

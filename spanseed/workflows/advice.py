@@ -22,11 +22,15 @@ def about_types(comparison: Comparison, examples: Mapping[str, int]) -> Iterator
             yield f"{name} is {fault}. Label more sentences that hold it, or seem to."
 
 
-def about_labelling(gain: Interval | None) -> str | None:
+def about_labelling(gain: Interval | None, f1: Interval | None) -> str | None:
     """`gain` is what the later half of the labels added to F1."""
+    if f1 and f1.value > 1 - _SMALL_GAIN:
+        return "There is little left to gain. More check sentences would make that surer."
     if gain is None:
         return None
     change = f"The later half of your labels moved F1 by {round(100 * gain.value):+d} points"
+    if gain.high < 0:
+        return f"Some newer labels may contradict older ones: see Your possible slips. {change}."
     if gain.low > 0 and gain.value >= _SMALL_GAIN:
         return f"More labelling still helps. {change}."
     if gain.high < 2 * _SMALL_GAIN and gain.value < _SMALL_GAIN:

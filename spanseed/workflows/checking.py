@@ -20,6 +20,7 @@ class Assessment:
     """Of the model that made most of the suggestions that an export would hold."""
 
     run: Run | None  # None for the live model
+    helper: Run | None  # the run whose predictions the live model takes as hints
     sentences: list[StoredSentence]  # the check sentences that it has read
     comparison: Comparison
 
@@ -28,7 +29,8 @@ class Assessment:
         run = runs.current(db)
         run_id = predictions.main_run(db, run.id if run else None)
         sentences, (comparison,) = compare(db, run_id)
-        return cls(None if run_id == runs.LIVE else run, sentences, comparison)
+        own, helper = (None, run) if run_id == runs.LIVE else (run, None)
+        return cls(own, helper, sentences, comparison)
 
     def mistakes(self) -> Iterator[Dispute]:
         for number, pair in self.comparison.mistakes():
@@ -55,7 +57,10 @@ def compare(db: Database, *run_ids: int) -> tuple[list[StoredSentence], list[Com
 
 
 def is_worse(db: Database, run_id: int) -> bool:
-    """Whether the check set shows, beyond chance, that the run is worse than the model in use."""
+    """Whether the check set shows, beyond chance, that the run is worse than the model in use.
+
+    The live model can be asked about too, while an adapted one is in use.
+    """
     incumbent = runs.current(db)
     _, (new, old) = compare(db, run_id, incumbent.id if incumbent else runs.LIVE)
     gain = new.gain_over(old)

@@ -19,7 +19,10 @@ _PREVIEWED_AS = {"xlsx": ("csv", "preview.csv"), "brat": ("brat", "preview.ann")
 
 
 def file_name(project: Project, choice: Choice) -> str:
-    return project.folder.name + (".zip" if choice.shares else _suffix(choice))
+    """It names the format where the ending does not."""
+    ending = ".zip" if choice.shares else _suffix(choice)
+    named = f"-{choice.format}" if choice.format not in (None, ending[1:]) else ""
+    return project.folder.name + named + ending
 
 
 def exported(project: Project, choice: Choice) -> bytes:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from spanseed.storage import cache, settings
+from spanseed.storage import cache, predictions, settings
 from spanseed.storage.project import Database, Project
 from spanseed.workflows import supervising
 
@@ -32,6 +32,8 @@ def is_on(db: Database) -> bool:
 
 def switch(db: Database, *, on: bool) -> None:
     settings.put(db, "live", "on" if on else "off")
+    if not on:
+        predictions.withdraw_live(db)
 
 
 def keep_awake(project: Project) -> State:

@@ -14,7 +14,7 @@ from spanseed.engine.protocols import Words
 from spanseed.engine.records import Prediction
 from spanseed.storage import cache, predictions, runs
 from spanseed.storage.project import Project
-from spanseed.workflows import live, live_lesson
+from spanseed.workflows import checking, live, live_lesson
 from spanseed.workflows.live_lesson import LiveLesson
 from spanseed.workflows.live_model import LiveModel
 from spanseed.workflows.working_pool import WorkingPool
@@ -120,6 +120,8 @@ class Suggester:
             predictions.add_guesses(
                 db, runs.LIVE, ((self._pool.sentences[n], g) for n, g in guesses.items()), ids
             )
+            if self.lesson.run and checking.is_worse(db, runs.LIVE):
+                predictions.withdraw_live(db)
 
     def _publish(self) -> None:
         standings, lesson = self._pool.standings, self.lesson

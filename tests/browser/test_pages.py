@@ -138,6 +138,7 @@ def test_texts_are_previewed_before_anything_is_stored(app, project):
     app.upload(files)
     app.sees("bad.jsonl, line 2: not valid JSON")
     app.sees("New types will be added: Drug")
+    app.sees("problem below for: bad.jsonl")
     expect(app.page.get_by_role("button", name="Add to project")).to_be_disabled()
     app.click("Remove bad.jsonl")
     app.page.get_by_role("tab", name="Paste text").click()
@@ -193,6 +194,13 @@ def test_a_download_asked_for_twice_at_once_arrives(app, project):
     with app.page.expect_download() as arriving:
         app.page.get_by_role("button", name="Download CoNLL").dblclick()
     assert arriving.value.path().read_text() == "zinc\tB-Drug\nhelps\tO\n\n"
+
+
+def test_a_table_is_previewed_as_one(app, project):
+    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
+    app.open("export", project)
+    app.choose("Format", "Excel table")
+    expect(app.page.locator("[role=gridcell]", has_text="a.jsonl")).to_be_attached()
 
 
 def test_a_project_is_downloaded_and_restored(app, project):

@@ -100,8 +100,10 @@ def test_export_keeps_the_suggestions_above_a_threshold(project):
     [
         ((0.1, 0.02, 0.2), "still helps"),
         ((0, -0.03, 0.03), "helps little"),
+        ((-0.27, -0.4, -0.1), "possible slips"),
         ((0.05, -0.1, 0.2), "not clear"),
     ],
 )
 def test_advice_claims_no_more_than_the_interval_allows(gain, verdict):
-    assert verdict in advice.about_labelling(Interval(*gain))
+    assert verdict in advice.about_labelling(Interval(*gain), Interval(0.7, 0.6, 0.8))
+    assert "little left" in advice.about_labelling(Interval(*gain), Interval(1, 0.95, 1))

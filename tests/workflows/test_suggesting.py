@@ -113,6 +113,36 @@ def test_an_adapted_run_has_a_say_in_the_one_stream(project, suggester):
     assert alone.score < backed.score < 1
 
 
+@pytest.fixture
+def faultless_run(project):
+    """It knows that aspirin is a drug, in 24 check sentences and then in sentence 25."""
+    add_types(project, "Drug", "Symptom")
+    add_file(project, "a.jsonl", jsonl(*["She took [aspirin|Drug]."] * 24), reserved=True)
+    add_file(project, "b.txt", "She took aspirin.")
+    with project.writing() as db:
+        runs.use(db, run := runs.add(db, RunOptions(), runs.Lesson((), 0, 0)))
+    for number in range(1, 26):
+        predict(project, run, number, (9, 16, 1, 0.9))
+
+
+@pytest.mark.usefixtures("faultless_run")
+def test_it_yields_to_a_run_for_as_long_as_the_check_set_shows_it_worse(project, suggester):
+    add_file(project, "c.jsonl", jsonl("He took [aspirin|Symptom]."))
+    settle(suggester)
+    assert [span[2:] for span in stored(project, 25).suggestions] == [(1, 0.9)]
+    mark(project, 26, "He took [aspirin|Drug].")
+    settle(suggester)
+    assert rows(project, "SELECT run_id FROM sentences WHERE id = 25") == [(runs.LIVE,)]
+
+
+@pytest.mark.usefixtures("faultless_run")
+def test_switching_it_off_brings_the_run_back(project):
+    predict(project, runs.LIVE, 25)
+    with project.writing() as db:
+        live.switch(db, on=False)
+    assert shown(project, 25) == "She took [aspirin|Drug?]."
+
+
 def test_the_pool_is_bounded_and_moves_on(project):
     add_file(project, "a.txt", "It rained all day. " * 300)
     pool = WorkingPool(max_words=200)

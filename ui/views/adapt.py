@@ -35,6 +35,10 @@ def show(project: Project) -> None:
     later_types_notice(project, "Until you check them, they teach only your other types.")
     if job and job.kind is Kind.ADAPT and job.state is State.CANCELLED:
         st.caption("The last run was cancelled. Nothing has changed.")
+    paused = bool(unread) and not (job and job.active)
+    if paused:
+        left = counted(unread, "sentence")
+        st.info(f"Reading is paused, with {left} still to go.", icon=":material/pause_circle:")
     if history and history[0].set_aside and history[0] != current:
         st.warning(
             f"Run {history[0].id} did worse on your check sentences than the model in use, so it "
@@ -42,7 +46,7 @@ def show(project: Project) -> None:
         )
     elif changes and not is_adapting:
         st.info(_describe(changes), icon=":material/update:")
-    elif current and not is_adapting:
+    elif current and not (is_adapting or paused):
         taught = counted(current.lesson.sentences, "sentence")
         st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
     due = changes is None or changes.worth_a_run
@@ -50,18 +54,17 @@ def show(project: Project) -> None:
     titles = earlier_titles()
     options = run_options(project, titles)
     with actions:
+        if paused:
+            st.button("Resume", type="primary", on_click=adapting.tag_the_rest, args=(project,))
         pressed = st.button(
             "Adapt again" if current else "Adapt the model",
-            type="primary" if due else "secondary",
+            type="primary" if due and not paused else "secondary",
             disabled=is_adapting or not has_examples,
         )
         if not has_examples or is_adapting:
             next_step("Label", "Label more sentences", primary=False)
         elif current:
-            next_step("Review", "Next: review the suggestions", primary=not due)
-        if unread and not (job and job.active):
-            label = f"Suggest labels for {counted(unread, 'more sentence')}"
-            st.button(label, on_click=adapting.tag_the_rest, args=(project,))
+            next_step("Review", "Next: review the suggestions", primary=not (due or paused))
     with status, showing_errors():
         if pressed:
             adapting.start(project, options)

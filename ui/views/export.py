@@ -1,5 +1,7 @@
 """Downloading the labels."""
 
+import csv
+import io
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +9,7 @@ import streamlit as st
 
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.splitting import shares_of
-from spanseed.storage import labels, sentences, types
+from spanseed.storage import labels, predictions, types
 from spanseed.storage.project import Project
 from spanseed.storage.texts import Scope
 from spanseed.ui.navigation import needs_types_and_texts, next_step
@@ -61,7 +63,7 @@ def show(project: Project) -> None:
             downloads.check_split(project, choice)
         _summary(project, totals)
         st.download_button(
-            f"Download {_FORMATS[name][0]}",
+            f"Download {_FORMATS[name][0]}" + " (three, in a ZIP)" * bool(choice.shares),
             partial(downloads.exported, project, choice),
             file_name=downloads.file_name(project, choice),
             mime="application/octet-stream",
@@ -72,7 +74,16 @@ def show(project: Project) -> None:
         _cautions(project, name, scope, totals)
     with preview:
         st.caption("How the file begins")
-        st.code(downloads.beginning(project, choice), language=None, height=400, wrap_lines=True)
+        _preview(downloads.beginning(project, choice), as_table=name in ("csv", "xlsx"))
+
+
+def _preview(text: str, *, as_table: bool) -> None:
+    if as_table:
+        header, *rows = csv.reader(io.StringIO(text))
+        whole = [row for row in rows if len(row) == len(header)]
+        st.dataframe([dict(zip(header, row, strict=True)) for row in whole], height=400)
+    else:
+        st.code(text, language=None, height=400, wrap_lines=True)
 
 
 def _summary(project: Project, totals: Totals) -> None:
@@ -88,7 +99,7 @@ def _summary(project: Project, totals: Totals) -> None:
 
 def _cautions(project: Project, name: str, scope: Scope, totals: Totals) -> None:
     with project.reading() as db:
-        tally = sentences.tally(db)
+        unread = predictions.count_unread(db)
         unconfirmed = (labels.labels_by_type(db) - labels.confirmed_by_type(db)).total()
     if totals.unreviewed:
         marks = FORMATS[name].marks_unreviewed
@@ -96,9 +107,9 @@ def _cautions(project: Project, name: str, scope: Scope, totals: Totals) -> None
         st.warning(f"Unreviewed sentences hold mistakes and miss entities. {marked}")
     if scope is Scope.CONFIRMED and unconfirmed:
         st.info(f"Left out: {counted(unconfirmed, 'label')} in sentences that are not confirmed.")
-    unread = tally.sentences - totals.confirmed - totals.unreviewed
-    if scope is Scope.PREDICTED and unread:
-        st.info(f"No model has read the other {counted(unread, 'sentence')} yet.")
+    if scope is not Scope.CONFIRMED and unread:
+        fate = "They are left out." if scope is Scope.PREDICTED else "They have no suggestions."
+        st.info(f"No model has read {counted(unread, 'sentence')} yet. {fate}")
         next_step("Adapt", "Have them read", primary=False)
     if not FORMATS[name].spaces_in_names and any(" " in label for label in totals.labels):
         st.caption("In this format, the spaces in a type’s name become underscores.")

@@ -41,7 +41,7 @@ def show() -> None:
         st.subheader("Or look around first", anchor=False)
         st.write(
             "The demo has a few hundred sentences of made-up drug-safety reports and four types. "
-            "A dozen sentences are already model-labelled, so you can adapt straight away."
+            "A dozen sentences are already labelled, by a model, so you can adapt straight away."
         )
         if st.button("Try the demo"):
             navigation.enter(create_demo())

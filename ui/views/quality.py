@@ -64,12 +64,17 @@ def _figures(
     comparison = assessment.comparison
     if figures := comparison.figures():
         model = f"Run {assessment.run.id}" if assessment.run else "The live model"
+        if assessment.helper:
+            model += f" with the help of run {assessment.helper.id}"
         st.write(f"{model}, tried on your {counted(len(comparison), 'check sentence')}:")
         check_figures.headline(figures)
     else:
         check_figures.too_little(project, assessment)
     gain = found.gain if found else None
-    tips = [advice.about_labelling(gain), *advice.about_types(comparison, examples)]
+    tips = [
+        advice.about_labelling(gain, figures.f1 if figures else None),
+        *advice.about_types(comparison, examples),
+    ]
     if any(tips):
         st.subheader("What to do next", anchor=False)
         st.markdown("\n".join(f"- {literal(tip)}" for tip in tips if tip))
@@ -91,9 +96,11 @@ def _mistakes(project: Project, assessment: Assessment) -> None:
     if not assessment.comparison.confusions():
         st.info("They show here once you have labelled some check sentences.")
         return
+    st.caption("What the model suggested (across) for each of your labels (down). Green is right.")
     charts.confusion_matrix(assessment.comparison)
     mistakes = [disagreement(dispute) for dispute in assessment.mistakes()]
-    st.write(f"{counted(len(mistakes), 'mistake')} on the check set. Open any that is your own.")
+    invitation = " Open any that is your own." * bool(mistakes)
+    st.write(f"{counted(len(mistakes), 'mistake')} on the check set.{invitation}")
     findings(project, mistakes, "mistake")
 
 

@@ -27,7 +27,7 @@ def show(project: Project) -> None:
         next_step("Label", "Label sentences")
         return
 
-    st.write("Go through the sentences that have suggestions, by type or by confidence.")
+    st.write("Go through the sentences that a model has read, from where you last stopped.")
     with st.container(horizontal=True, gap="medium"):
         statuses, order = status_filter("visible"), order_choice(Order.DOCUMENT, "visible")
         type_ids = st.multiselect(

@@ -21,7 +21,7 @@ _MOST_GROUPS = 200
 def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
-    st.write("See every place where a term stands, and label or reject them together.")
+    st.write("See the places where a term stands, and label or reject them together.")
     with project.reading() as db:
         names = types.names_by_id(db)
     controls = st.container(horizontal=True, vertical_alignment="bottom")
@@ -56,4 +56,5 @@ def _groups(project: Project, largest: Sequence[Group], names: Mapping[int, str]
         return f"{group.text} · {names[group.type_id]} · {size} · {percent(group.score)} sure"
 
     group = st.selectbox("Suggested term, the most frequent first", largest, format_func=title)
+    st.caption(f"These are only the places where it is suggested. “{_FIND}” shows them all.")
     places(project, bulk.in_group(project, group), f"“{group.text}”")

@@ -29,11 +29,12 @@ def show(project: Project) -> None:
     given = _given(st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex))
     action = st.container(horizontal=True, vertical_alignment="center")
     uploads = _previews(given, stored)
+    ready = {upload.file for upload in uploads}
     if given:
-        faulty = len(uploads) < len(given)
-        pressed = action.button("Add to project", type="primary", disabled=faulty)
+        faulty = [file.name for file in given.values() if file not in ready]
+        pressed = action.button("Add to project", type="primary", disabled=bool(faulty))
         action.caption(
-            "Answer the questions below, or remove the files with a problem."
+            f"First see the question or problem below for: {literal(', '.join(faulty[:5]))}"
             if faulty
             else "Nothing is stored until you press this. Check the preview below."
         )

@@ -91,7 +91,7 @@ def _ticked(shown: Sequence[Occurrence], key: str) -> list[Occurrence]:
         disabled=["Before", "Words", "After"],
         height=_ROW_PIXELS * (1 + min(len(shown), _ROWS_IN_VIEW)) + 3,
         column_config={
-            "Take": st.column_config.CheckboxColumn(width=50, pinned=True),
+            "Take": st.column_config.CheckboxColumn(width=70, pinned=True),
             "Before": st.column_config.TextColumn(alignment="right", width=340),
             "Words": st.column_config.TextColumn(alignment="center"),
             "After": st.column_config.TextColumn(width=340),

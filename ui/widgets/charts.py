@@ -11,7 +11,7 @@ from spanseed.workflows.study import CurvePoint, MapPoint
 
 _GREEN, _RED = "#22906a", "#d9534f"
 # No type can be called this, as names are stripped.
-_NOTHING, _OTHER_EDGES = " (nothing)", " (other edges)"
+_NOTHING, _OTHER_EDGES = " (nothing)", " (too long or short)"
 
 
 def learning_curve(points: Sequence[CurvePoint]) -> None:

@@ -1,5 +1,6 @@
 """Downloading a whole project, and restoring one from an archive or a backup."""
 
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def copies(project: Project) -> None:
     st.download_button(
         "Download archive",
         partial(downloads.archived, project),
-        file_name=f"{project.folder.name}.zip",
+        file_name=f"{project.folder.name}-archive-{date.today()}.zip",
         mime="application/zip",
         on_click="ignore",
         type="primary",

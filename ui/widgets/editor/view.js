@@ -103,7 +103,7 @@ export class View {
     setText(this.part("all"), `Accept all ${open.length}`);
   }
 
-  #drawSelection({ card, range, selectedSpan }) {
+  #drawSelection({ card, deck, range, selectedSpan }) {
     for (const node of this.root.querySelectorAll(".selected")) node.classList.remove("selected");
     if (selectedSpan) {
       this.part(`sentence mark[data-start="${selectedSpan.start}"]`).classList.add("selected");
@@ -114,6 +114,10 @@ export class View {
     this.root.classList.toggle("choosing", Boolean(range && !selectedSpan));
     const words = range && `“${textOf(card, range)}”`;
     let hint = "Drag across words or double-click one, then pick its type. Or use ← and →.";
+    const bare = card?.status === "unseen" && !card.reserved && card.confidence == null;
+    if (bare && deck.ahead[0]?.confidence != null) {
+      hint = "Suggestions start with the next sentence. Label this one by hand, or skip it.";
+    }
     if (card?.spans.some((span) => span.score != null)) {
       hint = "Dashed boxes are suggestions. Correct any that are wrong or missing, then accept.";
     }
