@@ -42,7 +42,7 @@ def test_a_group_is_taken_as_it_was_shown(app, project):
     app.open("terms", project)
     app.sees("2 places for “zinc”")
     predict(project, runs.LIVE, 2, (25, 29, 1, 0.9))
-    first_box = {"x": 25, "y": 52}
+    first_box = {"x": 35, "y": 52}
     app.page.locator(".dvn-scroller").click(position=first_box)
     app.click("Reject 1")
     app.sees("Rejected 1 place")
