@@ -12,7 +12,7 @@ test: .venv/dev.stamp
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy spanseed streamlit_app.py
+	$(BIN)/mypy --num-workers 2 spanseed streamlit_app.py
 	$(BIN)/lint-imports
 
 .venv/app.stamp: pyproject.toml constraints.txt
