@@ -32,6 +32,13 @@ class App:
     def go(self, step):
         self.page.get_by_role("link", name=step).click()
         expect(self.page.get_by_role("heading", name=step, level=1)).to_be_visible()
+        if step in ("Label", "Review"):
+            self.editing()
+        self.settle()
+
+    def editing(self):
+        """The counts can come before the first sentence, and until then keys do nothing."""
+        expect(self.page.locator(".word").first).to_be_visible()
         self.settle()
 
     def settle(self):

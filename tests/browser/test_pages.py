@@ -16,6 +16,7 @@ def test_the_demo_can_be_resumed_renamed_and_deleted(app):
     app.open()
     app.click("Try the demo")
     app.sees("enough examples to adapt the model")
+    app.editing()
     app.press("ArrowUp")
     app.sees("model-labelled")
     app.go("Export")
