@@ -13,10 +13,10 @@ from spanseed.storage.sentences import Label, StoredSentence, count, select
 SAMPLED = "SELECT id FROM all_sentences WHERE run_id IS NOT NULL AND lot < :share"
 
 _SAMPLE_SENTENCES = 4000
+_UNADAPTED = "SELECT id FROM runs WHERE options IS NULL"  # the live model, and imported files
 # Predictions from a file were brought to be reviewed, so only a later run takes their place.
-_IMPORTED = "SELECT id FROM runs WHERE options IS NULL"
 _WAITING = f"""s.base_run_id IS NOT :run AND (s.reserved OR s.status != 'confirmed'
-    AND coalesce(s.base_run_id, 0) NOT IN ({_IMPORTED} AND id > :run))"""
+    AND coalesce(s.base_run_id, 0) NOT IN ({_UNADAPTED} AND id > :run))"""
 
 
 def add(
@@ -92,7 +92,7 @@ def restore(db: Database, run_id: int | None) -> None:
     db.execute(
         f"""UPDATE all_sentences SET (run_id, confidence, base_run_id) = (
             SELECT run_id, confidence, nullif(run_id, :live) FROM predictions
-            WHERE sentence_id = all_sentences.id AND (run_id = :run OR run_id IN ({_IMPORTED}))
+            WHERE sentence_id = all_sentences.id AND (run_id = :run OR run_id IN ({_UNADAPTED}))
             ORDER BY run_id DESC
         ) WHERE base_run_id IN (SELECT id FROM runs WHERE options IS NOT NULL)
             OR id IN (SELECT sentence_id FROM predictions WHERE run_id = :run)""",

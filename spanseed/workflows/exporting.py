@@ -87,12 +87,12 @@ def documents(
     """
     names = types.names_by_id(db)
     for document, stored, is_whole in texts.stretches(db, choice.scope, only, limit):
-        start, end = stored[0].words[0][0], stored[-1].words[-1][1]
-        excerpt = replace(document, text=document.text[start:end], excerpt_start=start)
-        found = (
-            _sentence(one, names, 0 if is_whole else start, choice.min_score) for one in stored
-        )
-        yield replace(document if is_whole else excerpt, sentences=tuple(found))
+        origin, part = 0, document
+        if not is_whole:
+            origin, end = stored[0].words[0][0], stored[-1].words[-1][1]
+            part = replace(document, text=document.text[origin:end], excerpt_start=origin)
+        found = (_sentence(one, names, origin, choice.min_score) for one in stored)
+        yield replace(part, sentences=tuple(found))
 
 
 def _sentence(

@@ -23,18 +23,18 @@ class App:
         self.page.goto(
             f"{self.url}/{step}" + (f"?project={project.folder.name}" if project else "")
         )
-        if step in ("label", "review"):
-            expect(self.page.locator(".word").first).to_be_visible()
-        else:
-            expect(self.page.get_by_role("heading", level=1)).to_be_visible()
-        self.settle()
+        self._arrive(step, self.page.get_by_role("heading", level=1))
 
     def go(self, step):
         self.page.get_by_role("link", name=step).click()
-        expect(self.page.get_by_role("heading", name=step, level=1)).to_be_visible()
-        if step in ("Label", "Review"):
+        self._arrive(step.lower(), self.page.get_by_role("heading", name=step, level=1))
+
+    def _arrive(self, step, heading):
+        expect(heading).to_be_visible()
+        if step in ("label", "review"):
             self.editing()
-        self.settle()
+        else:
+            self.settle()
 
     def editing(self):
         """The counts can come before the first sentence, and until then keys do nothing."""
