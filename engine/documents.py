@@ -1,5 +1,6 @@
 """Building documents from raw text or from ready-cut words."""
 
+import hashlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -99,3 +100,8 @@ def _trimmed(text: str, span: Span) -> Span:
         raise SpanseedError(f"the span {span.start}-{span.end} holds only white space")
     start = span.end - len(covered.lstrip())
     return Span(start, start + len(covered.strip()), span.label, span.score)
+
+
+def text_digest(text: str) -> bytes:
+    """The same for two copies of a text, however each is spaced and wrapped. It is stored."""
+    return hashlib.blake2b("".join(text.split()).encode(errors="replace"), digest_size=16).digest()

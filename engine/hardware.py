@@ -2,9 +2,12 @@
 
 import ctypes
 import platform
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+
+from spanseed.engine.errors import SpanseedError
 
 CPU = "CPU"
 
@@ -19,6 +22,31 @@ def describe_device(name: str) -> str:
 
 def is_cpu(name: str) -> bool:
     return describe_device(name) == CPU
+
+
+def unused_gpu(name: str) -> str | None:
+    """Where `auto` passes over a GPU: which card it is, why, and what would fix that."""
+    if name != "auto" or not _has_gpu_driver() or not is_cpu(name):
+        return None
+    from spanseed.engine.neural import devices
+
+    return devices.fault_of("cuda") or devices.fault_of("mps")
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    return "out of memory" in str(error)  # MPS has no class of error for it
+
+
+@contextmanager
+def explaining_memory_errors() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise SpanseedError(
+                "The GPU ran out of memory. Close other programs that use it, or choose the CPU."
+            ) from error
+        raise
 
 
 @cache

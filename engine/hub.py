@@ -1,15 +1,15 @@
 """Finding an encoder's files: in a folder, in the download cache, or else at Hugging Face."""
 
 import io
-import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import HfApi, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 from tqdm import tqdm
 
+from spanseed.engine.background import in_background
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.files import typed_path
 from spanseed.engine.protocols import OnProgress, Progress
@@ -24,9 +24,15 @@ _SMALL_FILES = (
     "vocab.txt",
     "vocab.json",
     "merges.txt",
+    "bpe.codes",
     "sentencepiece.bpe.model",
+    "spiece.model",
+    "spm.model",
 )
 _MEGABYTE = 10**6
+
+# Its environment variable is read once, and the calling program may have imported it already.
+constants.HF_HUB_DISABLE_TELEMETRY = True
 
 
 def locate(name: str, revision: str | None, on_progress: OnProgress) -> tuple[Path, str | None]:
@@ -52,7 +58,6 @@ def _cached(name: str, revision: str | None) -> Path | None:
 def _download(name: str, revision: str | None, on_progress: OnProgress) -> Path:
     """Fetch in a thread, so that the callback runs here and can cancel a stalled download."""
     progress = Progress("Downloading the language model (MB)")
-    result: Future[Path] = Future()
 
     class Meter(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
@@ -65,13 +70,7 @@ def _download(name: str, revision: str | None, on_progress: OnProgress) -> Path:
             done, total = (int(count or 0) // _MEGABYTE for count in (self.n, self.total))
             progress = Progress(progress.stage, done, total)
 
-    def fetch() -> None:
-        try:
-            result.set_result(_fetch(name, revision, Meter))
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=fetch, daemon=True).start()
+    result = in_background(lambda: _fetch(name, revision, Meter))
     while not wait([result], timeout=0.25).done:
         on_progress(progress)
     try:

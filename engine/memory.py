@@ -12,6 +12,7 @@ from spanseed.engine.words import words_of
 _LONGEST_ACRONYM = 3
 # One label, and nothing against it, is trusted two times in three.
 _DOUBT = 0.5
+_TYPOGRAPHIC = str.maketrans("‘’ʼ“”„‐‑–−", "'''\"\"\"----")
 
 
 def phrase_key(words: Words) -> str:
@@ -51,11 +52,37 @@ class Phrases:
                 free = longest[1]
 
 
-class Memory:
-    """How often each phrase got each label. The label "" counts the times that it was no entity."""
+class TermSearch:
+    """Finds terms as people type them: in any letter case, and with any kind of quote or dash.
 
-    def __init__(self, counts: dict[str, dict[str, int]]) -> None:
-        self.counts = counts
+    A term that is just a short acronym keeps its capitals.
+    """
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        self._acronyms = Phrases(phrase_key([term]) for term in terms if _is_acronym(term))
+        self._others = Phrases(phrase_key([_plain(t)]) for t in terms if not _is_acronym(t))
+
+    def find(self, words: Words, taken: set[int]) -> list[tuple[int, int]]:
+        """The start and end of each match, in order. None covers a `taken` word."""
+        found = [match[:2] for match in self._others.find(list(map(_plain, words)), taken)]
+        taken = taken.union(*(range(*match) for match in found))
+        return sorted(found + [match[:2] for match in self._acronyms.find(words, taken)])
+
+
+def _plain(text: str) -> str:
+    return text.translate(_TYPOGRAPHIC).lower()
+
+
+class Memory:
+    """How often each phrase got each label. The label "" counts the times that it was no entity.
+
+    `rejected_as` has the types that a phrase is not of, where nothing else is known against it.
+    """
+
+    def __init__(
+        self, counts: dict[str, dict[str, int]], rejected_as: dict[str, list[str]]
+    ) -> None:
+        self.counts, self.rejected_as = counts, rejected_as
         self._trusted = {
             key: (label, count / (sum(votes.values()) + _DOUBT))
             for key, votes in counts.items()
@@ -64,13 +91,22 @@ class Memory:
         self._labelled = Phrases(key for key, (label, _) in self._trusted.items() if label)
 
     @classmethod
-    def of(cls, examples: Sequence[Example], terms: Iterable[Term]) -> "Memory":
+    def of(cls, examples: Sequence[Example], terms: Sequence[Term]) -> "Memory":
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for example in examples:
             for m in example.mentions:
                 counts[phrase_key(example.words[m.start : m.end])][m.label] += 1
+        typed = [term for term in terms if term.rejected_as]
         for term in terms:
-            counts[phrase_key(term.words)][term.label or ""] += 1
+            if not term.rejected_as:
+                counts[phrase_key(term.words)][term.label or ""] += 1
+        rejected_as: dict[str, set[str]] = defaultdict(set)
+        for term in typed:
+            key = phrase_key(term.words)
+            if term.rejected_as in counts.get(key, ()):  # the votes for that type must be weighed
+                counts[key][""] += 1
+            else:
+                rejected_as[key].add(term.rejected_as or "")
         labelled = Phrases(key for key, votes in counts.items() if any(votes))
         passed_over = Counter(
             key
@@ -80,7 +116,10 @@ class Memory:
         )
         for key, times in passed_over.items():  # many of these are the rejections over again
             counts[key][""] = max(times, counts[key][""])
-        return cls({key: dict(votes) for key, votes in counts.items()})
+        return cls(
+            {key: dict(votes) for key, votes in counts.items()},
+            {key: sorted(labels) for key, labels in rejected_as.items()},
+        )
 
     def recall(self, words: Words) -> list[Mention]:
         """The remembered mentions, each scored by how consistently it was labelled so."""
@@ -89,7 +128,7 @@ class Memory:
 
     def amend(self, words: Words, guess: Prediction, recalled: Iterable[Mention]) -> Prediction:
         """Drop what the person mostly rejects, and add what she mostly labels but was missed."""
-        kept = [m for m in guess.mentions if not self._is_rejected(words[m.start : m.end])]
+        kept = [m for m in guess.mentions if not self._is_rejected(words[m.start : m.end], m.label)]
         taken = covered(kept)
         added = [
             m
@@ -102,9 +141,9 @@ class Memory:
             confidence=min([guess.confidence, *(m.score or 0.0 for m in added)]),
         )
 
-    def _is_rejected(self, words: Words) -> bool:
-        label, trust = self._trusted.get(phrase_key(words), (None, 0.0))
-        return label == "" and trust > 0.5
+    def _is_rejected(self, words: Words, label: str) -> bool:
+        usual, trust = self._trusted.get(key := phrase_key(words), (None, 0.0))
+        return (usual == "" and trust > 0.5) or label in self.rejected_as.get(key, ())
 
 
 def covered(mentions: Iterable[Mention]) -> set[int]:

@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.records import Document, Example, Mention, Prediction
+from spanseed.engine.notes import Notes
+from spanseed.engine.records import (
+    Document,
+    Example,
+    Extent,
+    Mention,
+    Prediction,
+    Status,
+    word_range,
+)
 from spanseed.engine.tags import tag_name, to_iob2
 
 
@@ -25,12 +34,22 @@ class Report:
     types: dict[str, Score]
 
 
-def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Report:
-    """Compare two labellings of one text, however each is cut into words and sentences."""
-    gold_text, gold_entities = _without_spaces(gold)
-    predicted_text, predicted_entities = _without_spaces(predicted)
+def score(
+    gold: Iterable[Document], predicted: Iterable[Document], notes: Notes | None = None
+) -> Report:
+    """Compare two labellings of one text, however each is cut, where `gold` is confirmed."""
+    gold_text, gold_entities, unconfirmed = _without_spaces(gold)
+    predicted_text, predicted_entities, _ = _without_spaces(predicted)
     _check_same_text(gold_text, predicted_text)
-    return _report(gold_entities, predicted_entities)
+    if unconfirmed and sum(end - start for start, end in unconfirmed) == len(gold_text):
+        raise SpanseedError("nobody has confirmed any sentence of the first, so it cannot be gold")
+    if notes:
+        notes.add("Gold sentences that nobody confirmed, left out", len(unconfirmed))
+
+    def scored(entities: list[Mention]) -> list[Mention]:
+        return [e for e in entities if not range(*word_range(unconfirmed, e.start, e.end))]
+
+    return _report(scored(gold_entities), scored(predicted_entities))
 
 
 def score_examples(
@@ -85,10 +104,10 @@ def _report(gold_entities: list[Mention], predicted_entities: list[Mention]) -> 
     return Report(score_of("micro avg"), {name: score_of(key) for name, key in ids.items()})
 
 
-def _without_spaces(documents: Iterable[Document]) -> tuple[str, list[Mention]]:
-    """All the text run together, and each entity by its place in that string."""
+def _without_spaces(documents: Iterable[Document]) -> tuple[str, list[Mention], list[Extent]]:
+    """All the text run together, and by place in it, the entities and unconfirmed sentences."""
     pieces: list[str] = []
-    entities, length = [], 0
+    entities, unconfirmed, length = [], [], 0
     for document in documents:
         for sentence in document.sentences:
             places = [length]
@@ -100,7 +119,9 @@ def _without_spaces(documents: Iterable[Document]) -> tuple[str, list[Mention]]:
                 Mention(places[m.start], places[m.end], tag_name(m.label))
                 for m in sentence.mentions
             ]
-    return "".join(pieces), entities
+            if sentence.status is not Status.CONFIRMED:
+                unconfirmed.append((places[0], length))
+    return "".join(pieces), entities, unconfirmed
 
 
 def _check_same_text(gold: str, predicted: str) -> None:

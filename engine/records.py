@@ -56,6 +56,7 @@ class Term:
 
     words: tuple[str, ...]
     label: str | None
+    rejected_as: str | None = None  # None where they were rejected whatever the type
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,22 +3,34 @@
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 _PREFIX = ".partial-"
+_SET_UP_SECONDS = 10
 
 
 @contextmanager
 def staged(target: Path, *, durable: bool = True) -> Iterator[Path]:
-    """A path to write a file or folder to. It takes the target's place only if all goes well.
+    """Yield a temporary path, and move what is written there to `target` if no error occurs.
 
-    So does anything that is written beside it.
+    Other files written in the same temporary folder move into the target's folder with it.
+    With `durable`, they reach the disk before they move.
     """
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=target.parent) as name:
+        if durable:
+            clear_leftovers(target.parent)
+        with (
+            tempfile.TemporaryDirectory(
+                prefix=_PREFIX, dir=target.parent, ignore_cleanup_errors=True
+            ) as name,
+            FileLock(Path(name, "lock")),
+        ):
             new, old = Path(name, "new"), Path(name, "old")
             new.mkdir()
             yield new / target.name
@@ -36,9 +48,21 @@ def staged(target: Path, *, durable: bool = True) -> Iterator[Path]:
 
 
 def clear_leftovers(folder: Path) -> None:
-    """Remove what killed processes were writing. Only the folder's sole writer may call this."""
+    """Remove what killed processes were writing. A live one holds its lock."""
     for stage in folder.glob(f"{_PREFIX}*"):
-        shutil.rmtree(stage, ignore_errors=True)
+        # "new" is made once the lock is held. A fresh folder may be just short of that.
+        with suppress(OSError):  # which a lock's Timeout is too
+            if (stage / "new").is_dir() or time.time() > stage.stat().st_mtime + _SET_UP_SECONDS:
+                with FileLock(stage / "lock", timeout=0):
+                    _put_back(stage / "old", folder)
+                shutil.rmtree(stage)
+
+
+def _put_back(replaced: Path, folder: Path) -> None:
+    """A kill between two renames leaves the earlier folder with nothing in its place."""
+    for earlier in replaced.glob("*"):
+        if not (folder / earlier.name).exists():
+            earlier.rename(folder / earlier.name)
 
 
 def _flush(folder: Path) -> None:

@@ -11,11 +11,12 @@ from typing import Any
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.columns import renamed
 from spanseed.engine.notes import Notes
-from spanseed.engine.records import Document
+from spanseed.engine.records import Document, Sentence, Span
 
 _BEFORE = ("document", "source")
 _AFTER = ("text", "type", "start", "end", "confidence", "confirmed", "sentence")
 _WIDTHS = {"source": 24, "text": 30, "type": 18, "sentence": 100}  # in characters
+_CONTEXT_CHARACTERS = 250  # on each side of an entity
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20, 2**14, 2**15 - 1
@@ -90,8 +91,15 @@ def _entities(document: Document) -> Iterator[list[Any]]:
                 origin + span.end,
                 "" if span.score is None else round(span.score, 4),
                 "yes" if span.score is None else "no",
-                text[sentence.start : sentence.end],
+                _excerpt(text, sentence, span),
             ]
+
+
+def _excerpt(text: str, sentence: Sentence, span: Span) -> str:
+    """The sentence, or of a long one the part around the span."""
+    start = max(sentence.start, span.start - _CONTEXT_CHARACTERS)
+    end = min(sentence.end, span.end + _CONTEXT_CHARACTERS)
+    return "…" * (start > sentence.start) + text[start:end] + "…" * (end < sentence.end)
 
 
 def _cell(value: Any) -> str:

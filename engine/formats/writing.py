@@ -1,7 +1,7 @@
 """Writing documents in any format: whole, or split for training."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -29,6 +29,7 @@ class Format:
     write: Callable[[Iterable[Document], Path, Notes], None]
     marks_unreviewed: bool = False
     spaces_in_names: bool = True
+    escapes_nul: bool = True  # a bare NUL makes a text file pass for binary, or for UTF-16
 
 
 def _as_text(
@@ -43,15 +44,17 @@ def _as_text(
 
 # Of those with the same suffix, the first is meant unless another is named.
 FORMATS = {
-    "conll": Format(".conll", partial(_as_text, conll.write), spaces_in_names=False),
+    "conll": Format(
+        ".conll", partial(_as_text, conll.write), spaces_in_names=False, escapes_nul=False
+    ),
     "jsonl": Format(".jsonl", partial(_as_text, jsonl.write), marks_unreviewed=True),
     "xlsx": Format(".xlsx", entity_table.write_workbook, marks_unreviewed=True),
-    "csv": Format(".csv", entity_table.write_csv, marks_unreviewed=True),
+    "csv": Format(".csv", entity_table.write_csv, marks_unreviewed=True, escapes_nul=False),
     "huggingface": Format(".jsonl", partial(_as_text, huggingface.write), spaces_in_names=False),
     "prodigy": Format(".jsonl", partial(_as_text, prodigy.write), marks_unreviewed=True),
     "doccano": Format(".jsonl", partial(_as_text, doccano.write)),
     "label-studio": Format(".json", partial(_as_text, label_studio.write), marks_unreviewed=True),
-    "brat": Format(".zip", brat.write, spaces_in_names=False),
+    "brat": Format(".zip", brat.write, spaces_in_names=False, escapes_nul=False),
 }
 _BY_SUFFIX = {one.suffix: one for one in reversed(FORMATS.values())} | {".ann": FORMATS["brat"]}
 
@@ -97,6 +100,9 @@ def _watched(documents: Iterable[Document], chosen: Format, notes: Notes) -> Ite
         labels.update(span.label for span in document.spans)
         unconfirmed += sum(s.status is not Status.CONFIRMED for s in document.sentences)
         notes.at = None
+        if not chosen.escapes_nul and (count := document.text.count("\0")):
+            notes.add("NUL characters, written as \ufffd", count)
+            document = replace(document, text=document.text.replace("\0", "\ufffd"))
         yield document
     notes.at = None
     if labels and not chosen.marks_unreviewed:

@@ -48,9 +48,10 @@ NAMES = tuple(_RECIPES)
 
 # For processes of our own to set before torch loads. OpenMP's threads otherwise wait by spinning,
 # which makes training five times slower as soon as another program takes one of two cores.
-ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "HF_HUB_DISABLE_TELEMETRY": "1"}
+ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE"}
 
 
+@hardware.explaining_memory_errors()
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
     method = _recipe(options.method).method
     task = replace(task, examples=with_unseen_types_absent(task.examples))
@@ -62,6 +63,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
         return _load_fast(folder, on_progress) or tagger
 
 
+@hardware.explaining_memory_errors()
 def load(
     folder: Path, device: str, on_progress: OnProgress, *, full_precision: bool = False
 ) -> Tagger:

@@ -87,15 +87,15 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Neighbo
     encoder = starting_encoder(options, settings.layers, on_progress)
     memory = Memory(encoder, len(task.types)).to(device)
     examples = covering_sample(task.examples, settings.max_words, Random(options.seed))
-    batches = list(memory.layout.batches(memory.layout.passages([e.words for e in examples])))
-    states, kinds = [], []
-    for done, batch in enumerate(batches, start=1):
+    passages = memory.layout.passages([e.words for e in examples])
+    states, kinds, done = [], [], 0
+    for batch, read in memory.layout.in_batches(passages, memory.read):
         targets = passage_targets(batch, examples, task.types, device)
         # An unmarked word may be of a type that nobody looked for.
         known = (targets.types != IGNORED) & ~targets.handicaps.any(dim=2)
-        states.append(memory.read(batch)[known])
+        states.append(read[known])
         kinds.append(targets.types[known])
-        on_progress(Progress("Reading your labels", done, len(batches)))
+        on_progress(Progress("Reading your labels", done := done + len(batch), len(passages)))
     memory.states, memory.kinds = torch.cat(states), torch.cat(kinds)
     details = _Details(settings=settings, moves=Moves.count(task.examples), words=len(memory.kinds))
     return NeighbourTagger(memory, tuple(task.types), details)

@@ -2,30 +2,30 @@
 
 import copy
 import math
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from itertools import chain
+from typing import Any, Self, TypeVar
 
 import torch
-import transformers
-from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spanseed.engine.checkpoint import EncoderSource, fingerprint_of
+from spanseed.engine.checkpoint import EncoderSource
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.hardware import explaining_memory_errors, is_out_of_memory
 from spanseed.engine.hub import locate
-from spanseed.engine.neural.devices import mixed_precision
+from spanseed.engine.neural.devices import batch_positions, mixed_precision
 from spanseed.engine.neural.packing import Batch
-from spanseed.engine.passages import MAX_POSITIONS, MAX_WORD_PIECES, Pieces
+from spanseed.engine.neural.pretrained import load_pretrained
+from spanseed.engine.passages import MAX_POSITIONS, MAX_WORD_PIECES, Pieces, like_lengths
 from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progress
 
-# An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
-_KEPT_SHARE = 2 / 3
-_KEPT_SHARE_BY_FAMILY = {"mpnet": 1 / 2}
 ALL_LAYERS = 1000
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Encoder(nn.Module):
@@ -37,13 +37,14 @@ class Encoder(nn.Module):
         # RoBERTa numbers its positions from just after the padding id.
         unused = getattr(model.embeddings, "padding_idx", -1) + 1
         self.window: int = min(MAX_POSITIONS, model.config.max_position_embeddings - unused)
+        self._affordable: int | None = None  # positions in a batch, once memory has run out
 
     @classmethod
     def load(cls, source: EncoderSource, on_progress: OnProgress) -> "Encoder":
         """A private copy, free to be trained, of an encoder that is read from disk only once."""
         folder, revision = locate(source.name, source.revision, on_progress)
         on_progress(Progress("Loading the language model"))
-        model, tokenizer, fingerprint = _pretrained(folder, source.layers)
+        model, tokenizer, fingerprint = load_pretrained(source.name, folder, source.layers)
         if source.fingerprint not in (None, fingerprint):
             raise SpanseedError(
                 f"The encoder {source.name} has changed since this model was adapted. Adapt again."
@@ -69,6 +70,38 @@ class Encoder(nn.Module):
         """Let only the top `share` of the layers learn."""
         self.requires_grad_(False)
         self.layers[len(self.layers) - math.ceil(share * len(self.layers)) :].requires_grad_(True)
+
+    def train(self, mode: bool = True) -> Self:
+        """Frozen layers get no dropout: on Apple's GPUs, attention refuses it without gradients."""
+        super().train(mode)
+        for layer in self.layers:
+            layer.train(mode and any(weights.requires_grad for weights in layer.parameters()))
+        return self
+
+    def in_batches(
+        self,
+        items: Sequence[_Item],
+        length: Callable[[_Item], int],
+        work: Callable[[list[_Item]], _Result],
+    ) -> Iterator[tuple[list[_Item], _Result]]:
+        """Do `work` on batches of like length, which halve for good when memory runs out."""
+
+        def grouped(rest: Sequence[_Item]) -> deque[list[_Item]]:
+            positions = self._affordable or batch_positions(self.device)
+            batches = like_lengths(list(map(length, rest)), positions)
+            return deque([rest[index] for index in batch] for batch in batches)
+
+        waiting = grouped(items)
+        with explaining_memory_errors():
+            while waiting:
+                batch = waiting.popleft()
+                try:
+                    yield batch, work(batch)
+                except RuntimeError as error:
+                    if len(batch) == 1 or not is_out_of_memory(error):
+                        raise
+                    self._affordable = len(batch) * length(batch[-1]) // 2
+                    waiting = grouped([*chain(batch, *waiting)])
 
     @contextmanager
     def without_dropout(self) -> Iterator[None]:
@@ -138,32 +171,3 @@ class Encoder(nn.Module):
             layers = self.model(batch.ids, batch.mask, output_hidden_states=True).hidden_states
         states: Tensor = (layers[-1] + layers[math.ceil(2 * len(self.layers) / 3)]) / 2
         return batch.pooling @ states.float()
-
-
-@lru_cache(maxsize=2)
-def _pretrained(folder: Path, layers: int | None) -> tuple[Any, Any, str]:
-    # Dropping layers on purpose would otherwise print a page of warnings.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    try:
-        config = transformers.AutoConfig.from_pretrained(folder, **local)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
-            folder, add_prefix_space=True, **local
-        )
-        if None in (tokenizer.cls_token_id, tokenizer.sep_token_id) or config.is_encoder_decoder:
-            raise ValueError(f"it is a {config.model_type} model, not of BERT's or RoBERTa's kind")
-        if len(tokenizer) <= len(tokenizer.all_special_ids):
-            raise ValueError("its tokenizer files are missing")
-        share = _KEPT_SHARE_BY_FAMILY.get(config.model_type, _KEPT_SHARE)
-        depth = config.num_hidden_layers
-        config.num_hidden_layers = min(depth, layers or math.ceil(share * depth))
-        model = transformers.AutoModel.from_pretrained(
-            folder, config=config, dtype=torch.float32, **local
-        )
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise SpanseedError(f"Cannot use the encoder in {folder}: {cause}") from error
-    model.pooler = None  # unused, and drawn at random where the checkpoint has none
-    weights = {name: part.detach().numpy() for name, part in model.named_parameters()}
-    return model.eval(), tokenizer, fingerprint_of(weights)

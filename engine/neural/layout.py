@@ -1,21 +1,19 @@
 """Reading sentences in batches that are sized by their positions, and that fit the device."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 from random import Random
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from spanseed.engine.decoding import Scores
-from spanseed.engine.errors import SpanseedError
-from spanseed.engine.neural.devices import TOO_SMALL, batch_positions, is_out_of_memory
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.passages import Floats, Passage, cut, like_lengths, room_in, stitch
+from spanseed.engine.passages import Passage, cut, room_in, stitch
 from spanseed.engine.protocols import Words
 
 Scorer = Callable[[list[Passage]], Tensor]
+_Result = TypeVar("_Result")
 
 
 class Layout:
@@ -24,7 +22,6 @@ class Layout:
     def __init__(self, encoder: Encoder, reserved: int) -> None:
         self._encoder, self.reserved = encoder, reserved
         self._room = room_in(encoder.window, reserved)
-        self._affordable: int | None = None  # positions in a batch, once memory has run out
 
     def passages(self, sentences: Sequence[Words]) -> list[Passage]:
         return cut(sentences, self._encoder.pieces(sentences), self._room)
@@ -34,11 +31,10 @@ class Layout:
         passages = self.passages(sentences)
         return rng.sample(passages, min(len(passages), len(sentences) + 1))
 
-    def batches(self, passages: Sequence[Passage]) -> Iterator[list[Passage]]:
-        lengths = [passage.length + self.reserved for passage in passages]
-        positions = self._affordable or batch_positions(self._encoder.device)
-        for batch in like_lengths(lengths, positions):
-            yield [passages[index] for index in batch]
+    def in_batches(
+        self, passages: Sequence[Passage], work: Callable[[list[Passage]], _Result]
+    ) -> Iterator[tuple[list[Passage], _Result]]:
+        return self._encoder.in_batches(passages, lambda one: one.length + self.reserved, work)
 
     def read(self, passages: Sequence[Passage]) -> Tensor:
         """[batch, words, width]: the words' states, with nothing after the sentence."""
@@ -48,18 +44,6 @@ class Layout:
     @torch.inference_mode()
     def score_words(self, sentences: Sequence[Words], score: Scorer, width: int) -> list[Scores]:
         """[words, width] for each sentence, where `score` gives [batch, words, width]."""
-        return stitch(sentences, self._scored(self.passages(sentences), score), width)
-
-    def _scored(self, passages: list[Passage], score: Scorer) -> Iterator[tuple[Passage, Floats]]:
-        waiting = deque(self.batches(passages))
-        while waiting:
-            batch = waiting.popleft()
-            try:
-                yield from zip(batch, score(batch).cpu().numpy(), strict=True)
-            except RuntimeError as error:
-                if not is_out_of_memory(error):
-                    raise
-                if len(batch) == 1:
-                    raise SpanseedError(TOO_SMALL) from error
-                self._affordable = len(batch) * (batch[-1].length + self.reserved) // 2
-                waiting = deque(self.batches([*chain(batch, *waiting)]))
+        scored = self.in_batches(self.passages(sentences), lambda some: score(some).cpu().numpy())
+        rows = (pair for batch, scores in scored for pair in zip(batch, scores, strict=True))
+        return stitch(sentences, rows, width)

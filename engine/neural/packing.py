@@ -39,6 +39,10 @@ class Batch:
         pooling = belongs / belongs.sum(dim=2, keepdim=True).clamp(min=1)
         return cls(ids, (owner != _PADDING).long(), pooling)
 
+    def by_piece(self, by_word: Tensor) -> Tensor:
+        """[batch, words, d] to [batch, pieces, d]: each piece gets its word's row."""
+        return (self.pooling > 0).mT.to(by_word) @ by_word
+
 
 def padded_shapes(passages: Sequence[Passage], like: Tensor) -> Tensor:
     """[batch, words, SHAPE_COUNT], to go with the words' states."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
-from spanseed.engine.neural.devices import batch_positions
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.passages import like_lengths, windows
+from spanseed.engine.passages import windows
 from spanseed.engine.protocols import Words
 from spanseed.engine.records import EntityType
 from spanseed.engine.words import words_of
@@ -23,13 +23,20 @@ def embed_phrases(encoder: Encoder, phrases: Sequence[Words]) -> Tensor:
         for window in windows([len(word) for word in pieces], encoder.window - 2)
     ]
     sums = torch.zeros(len(rows), encoder.width)
-    lengths = [2 + sum(map(len, pieces)) for _, pieces, _ in parts]
-    for indices in like_lengths(lengths, batch_positions(encoder.device)):
-        batch = [parts[index] for index in indices]
-        states, _ = encoder(encoder.pack([pieces for _, pieces, _ in batch]))
+    for batch, states in encoder.in_batches(
+        parts,
+        lambda part: 2 + sum(map(len, part[1])),
+        lambda some: encoder(encoder.pack([pieces for _, pieces, _ in some]))[0],
+    ):
         for (row, _, kept), words in zip(batch, states.cpu(), strict=True):
             sums[row] += words[kept].sum(dim=0)
     return torch.stack([sums[rows[tuple(phrase)]] / len(phrase) for phrase in phrases])
+
+
+def embed_sentences(encoder: Encoder, texts: Sequence[str]) -> Tensor:
+    """[texts, width], on the CPU and of unit length."""
+    phrases = [words_of(text.replace("_", " ")) for text in texts]
+    return functional.normalize(embed_phrases(encoder, phrases))
 
 
 def embed_descriptions(encoder: Encoder, types: Sequence[EntityType]) -> Tensor:

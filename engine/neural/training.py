@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.neural.devices import TOO_SMALL, is_out_of_memory
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.protocols import OnProgress, Progress
 
@@ -16,10 +15,13 @@ _WARM_UP_SHARE = 0.1
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Repeatable randomness that leaves the caller's own as it was."""
-    with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
-        torch.manual_seed(seed)
+def seeded(seed: int, device: torch.device | None = None) -> Iterator[None]:
+    """Seed the CPU and this device, touching no other, and put their states back afterwards."""
+    gpus = [device] if device and device.type != "cpu" else []
+    with torch.random.fork_rng(gpus, device_type=gpus[0].type if gpus else "cpu"):
+        torch.default_generator.manual_seed(seed)
+        for gpu in gpus:
+            torch.get_device_module(gpu).manual_seed(seed)
         yield
 
 
@@ -49,15 +51,10 @@ def train(
     on_progress(Progress(stage, 0, steps))
     model.train()
     for step in range(steps):
-        try:
-            loss = loss_at(step)
-            loss.backward()
-            nn.utils.clip_grad_norm_(trained, 1.0)
-            optimiser.step()
-        except RuntimeError as error:
-            if is_out_of_memory(error):  # a batch is only a few sentences as it is
-                raise SpanseedError(TOO_SMALL) from error
-            raise
+        loss = loss_at(step)
+        loss.backward()
+        nn.utils.clip_grad_norm_(trained, 1.0)
+        optimiser.step()
         if not math.isfinite(value := loss.item()):
             raise SpanseedError("Training broke down. Try a lower learning rate, or another seed.")
         optimiser.zero_grad()

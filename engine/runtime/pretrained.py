@@ -82,8 +82,10 @@ def read(source: EncoderSource, on_progress: OnProgress) -> Pretrained | None:
     usual = config.get("hidden_act") == "gelu" and not config.get("is_decoder")
     if not usual or source.fingerprint != fingerprint_of(weights):
         return None
-    file = folder / "tokenizer.json"
-    return Pretrained(config, family, layers, weights, Vocabulary(file)) if file.is_file() else None
+    # BERTweet's tokenizer.json, for one, is not what transformers reads its words with.
+    if not (file := folder / "tokenizer.json").is_file() or (folder / "bpe.codes").exists():
+        return None
+    return Pretrained(config, family, layers, weights, Vocabulary(file))
 
 
 def _weights(file: Path, layers: int) -> dict[str, Floats]:

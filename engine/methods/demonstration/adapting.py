@@ -50,7 +50,7 @@ class _Adaptation:
     ) -> DemonstrationTagger:
         settings, types, rng = self.settings, self.task.types, Random(self.options.seed)
         stream = varied_examples(examples, swap_chance=0, rng=rng)
-        with seeded(self.options.seed):
+        with seeded(self.options.seed, self.device):
             encoder = starting_encoder(self.options, settings.layers, self.on_progress)
             network = Network(encoder, len(types), settings).to(self.device)
             selector = make_selector(shots, settings, self.device, self.on_progress)

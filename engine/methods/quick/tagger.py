@@ -34,6 +34,7 @@ class _Details(BaseModel):
     settings: Settings
     join_odds: PositiveFloat
     memory: dict[str, dict[str, PositiveInt]]
+    rejected_as: dict[str, list[str]] = {}
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,10 @@ class QuickTagger:
 
     def save(self, folder: Path) -> None:
         details = _Details(
-            settings=self.probe.settings, join_odds=self.join_odds, memory=self.memory.counts
+            settings=self.probe.settings,
+            join_odds=self.join_odds,
+            memory=self.memory.counts,
+            rejected_as=self.memory.rejected_as,
         )
         source = self.reader.encoder.source
         manifest = checkpoint.Manifest("quick", self.types, source, details.model_dump())
@@ -107,4 +111,10 @@ def load(folder: Path, device: str, on_progress: OnProgress) -> QuickTagger:
     reader = Reader(Encoder.load(manifest.encoder, on_progress).to(target))
     probe = Probe(reader.encoder, len(manifest.types), details.settings)
     probe.restore(folder)
-    return QuickTagger(probe, reader, manifest.types, Memory(details.memory), details.join_odds)
+    return QuickTagger(
+        probe,
+        reader,
+        manifest.types,
+        Memory(details.memory, details.rejected_as),
+        details.join_odds,
+    )

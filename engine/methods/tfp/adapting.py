@@ -38,7 +38,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
     plan = _plan(task.examples, pool, settings)
     on_labelled, on_guessing, on_guessed = one_scale(on_progress, plan)
 
-    with seeded(options.seed):
+    with seeded(options.seed, device):
         encoder = starting_encoder(options, settings.layers, on_progress)
         network = Network(encoder, len(task.types), settings).to(device)
         network.read_anchors(task.types)

@@ -55,9 +55,8 @@ def _read_all(
     """Each passage's anchor states; then the states, shapes and targets of all words in a row."""
     passages = network.layout.passages([example.words for example in examples])
     parts, done = [], 0
-    for batch in network.layout.batches(passages):
+    for batch, reading in network.layout.in_batches(passages, network.read):
         on_progress(Progress("Reading your labels", done, len(passages)))
-        reading = network.read(batch)
         targets = passage_targets(batch, examples, types, reading.words.device)
         real = targets.types != IGNORED
         by_word = (part[real] for part in (reading.words, reading.shapes, *targets))

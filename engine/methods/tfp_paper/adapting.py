@@ -27,7 +27,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> PaperTa
     rng = Random(options.seed)
     batches = _batches(task, settings, rng)
 
-    with seeded(options.seed):
+    with seeded(options.seed, device):
         encoder = starting_encoder(options, settings.layers, on_progress)
         network = make_network(encoder, len(task.types), settings).to(device)
         anchors = Anchors(encoder, task, settings, rng).to(device)
