@@ -7,6 +7,7 @@
 These names are the whole public API. Everything in the submodules is private.
 """
 
+from spanseed import _clone  # noqa: F401
 from spanseed.api import (
     Entity,
     Model,

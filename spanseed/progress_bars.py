@@ -1,5 +1,6 @@
-"""Progress as bars on standard error."""
+"""Progress as bars on standard error, if that is a terminal."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,7 +13,7 @@ _FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {n}/{total} [{elapsed}<{remaining}{
 
 
 @contextmanager
-def progress_bars(show: bool) -> Iterator[OnProgress]:
+def progress_bars(show: bool = True) -> Iterator[OnProgress]:
     """One bar at a time, each wiped when its stage is over, so that an error stands alone."""
     bar: Any = None
 
@@ -32,7 +33,7 @@ def progress_bars(show: bool) -> Iterator[OnProgress]:
         bar.update(progress.done - bar.n)
 
     try:
-        yield draw if show else ignore_progress
+        yield draw if show and sys.stderr.isatty() else ignore_progress
     finally:
         if bar is not None:
             bar.close()

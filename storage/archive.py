@@ -25,6 +25,7 @@ _ENTRY = re.compile(
 
 
 def pack(project: Project, target: Path) -> None:
+    project.check_integrity()
     with (
         staged(target) as draft,
         tempfile.TemporaryDirectory(dir=draft.parent) as scratch,
@@ -75,9 +76,8 @@ def _new_project(folder: Path, origin: str) -> Iterator[Path]:
 
 
 def _settle(project: Project) -> None:
+    project.check_integrity()
     with project.writing() as db:
-        if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            raise SpanseedError("the project in it is damaged")
         # A browser may hold decisions for the original, and no worker is at work here.
         settings.put(db, "uid", uuid.uuid4().hex)
         for job in jobs.active(db):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from spanseed.storage import labels
+from spanseed.storage.sentences import ANY_TYPE
 
 
 class Batch(NamedTuple):
@@ -18,6 +19,7 @@ class Added(NamedTuple):
     start: int
     end: int
     type_id: int | None  # None for a rejection
+    rejected_type_id: int = ANY_TYPE
 
 
 def add(db: Database, title: str, spans: Iterable[Added]) -> None:
@@ -27,7 +29,7 @@ def add(db: Database, title: str, spans: Iterable[Added]) -> None:
         [title, labels.last_revision(db)],
     ).fetchone()
     db.conn.executemany(
-        "INSERT INTO batch_spans VALUES (?, ?, ?, ?, ?)", ((batch_id, *span) for span in spans)
+        "INSERT INTO batch_spans VALUES (?, ?, ?, ?, ?, ?)", ((batch_id, *span) for span in spans)
     )
 
 
@@ -45,7 +47,9 @@ def stamp(db: Database) -> int:
 def withdraw(db: Database, batch_id: int) -> tuple[list[Added], int]:
     """Mark it undone. Returns what to take back, and how much a person has since made her own."""
     rows = db.execute(
-        """SELECT p.sentence_id, p.start, p.end, t.counts_as, s.retired OR EXISTS (
+        """SELECT p.sentence_id, p.start, p.end, t.counts_as,
+            coalesce((SELECT counts_as FROM types WHERE id = p.rejected_type_id), 0),
+            s.retired OR EXISTS (
             SELECT 1 FROM revisions r WHERE r.sentence_id = s.id
                 AND r.id > b.after_revision AND r.origin != 'bulk')
         FROM batches b JOIN batch_spans p ON p.batch_id = b.id

@@ -31,7 +31,7 @@ def largest(db: Database, type_id: int | None, limit: int) -> list[Group]:
 
 def members(db: Database, group: Group) -> Iterator[tuple[StoredSentence, Label]]:
     # The index narrows the search, if the text has anything that it indexes.
-    near = f"s.id IN ({search.MATCHING})" if any(map(str.isalnum, group.text)) else "1"
+    near = f"s.id IN ({search.MATCHING})" if search.is_indexed(group.text) else "1"
     where = f"""{near} AND NOT s.reserved AND EXISTS (SELECT 1 FROM current_suggestions
         WHERE sentence_id = s.id AND type_id = :type AND text = :text COLLATE NOCASE)
         ORDER BY s.id"""

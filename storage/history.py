@@ -6,29 +6,30 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from spanseed.engine.records import Extent, Status
-from spanseed.storage.sentences import Label, Origin, StoredSentence
+from spanseed.storage.sentences import Label, Origin, Rejection, StoredSentence
 
 
 @dataclass(frozen=True)
 class Version:
     id: int
-    sentence_id: int
+    extent: Extent  # the part of the sentence that it speaks of
     created_at: float
     author: str
     origin: Origin
     status: Status
     crossed: bool  # its author had not seen the one before it
     labels: tuple[Label, ...]
-    rejections: tuple[Extent, ...]
+    rejections: tuple[Rejection, ...]
 
 
 def of(db: Database, sentence: StoredSentence) -> list[Version]:
     """Newest first. Those of the sentences that it was cut from count too, within its own words."""
     rows = db.execute(
-        """SELECT r.id, s.id, r.created_at, r.author, r.origin, r.status, r.crossed,
+        """SELECT r.id, max(s.start, :start), min(json_extract(s.words, '$[#-1][1]'), :end),
+            r.created_at, r.author, r.origin, r.status, r.crossed,
             (SELECT json_group_array(json_array(l.start, l.end, t.counts_as)) FROM labels l
                 JOIN types t ON t.id = l.type_id WHERE revision_id = r.id AND t.counts_as),
-            (SELECT json_group_array(json_array(start, end)) FROM rejections
+            (SELECT json_group_array(json_array(start, end, type_id)) FROM typed_rejections
                 WHERE revision_id = r.id)
         FROM all_sentences s JOIN revisions r ON r.sentence_id = s.id
         WHERE s.document_id = :document AND s.start < :end AND (s.id = :id
@@ -44,14 +45,14 @@ def of(db: Database, sentence: StoredSentence) -> list[Version]:
     return [
         Version(
             number,
-            owner,
+            (start, end),
             time,
             author,
             Origin(origin),
             Status(status),
             bool(crossed),
             tuple(filter(sentence.holds, sorted(Label(*span) for span in json.loads(drawn)))),
-            tuple(filter(sentence.holds, map(tuple, json.loads(rejected)))),
+            tuple(filter(sentence.holds, (Rejection(*span) for span in json.loads(rejected)))),
         )
-        for number, owner, time, author, origin, status, crossed, drawn, rejected in rows
+        for number, start, end, time, author, origin, status, crossed, drawn, rejected in rows
     ]

@@ -3,12 +3,12 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sqlite_utils import Database
 
-from spanseed.engine.records import Extent, Status
-from spanseed.storage.sentences import Label, Origin
+from spanseed.engine.records import Status
+from spanseed.storage.sentences import Label, Origin, Rejection
 
 
 def add_revision(
@@ -20,8 +20,8 @@ def add_revision(
     origin: Origin,
     author: str,
     decision: str | None = None,
-    rejections: Iterable[Extent] = (),
-    unchecked: Iterable[int] = (),
+    rejections: Iterable[Rejection] = (),
+    unchecked: Collection[int] = (),
     crossed: bool = False,
     prevails: bool = True,
 ) -> None:
@@ -38,16 +38,29 @@ def add_revision(
         [(revision_id, label.start, label.end, label.type_id) for label in labels],
     )
     db.conn.executemany(
-        "INSERT INTO rejections VALUES (?, ?, ?)",
-        [(revision_id, *extent) for extent in set(rejections)],
+        "INSERT INTO rejections VALUES (?, ?, ?, ?)",
+        [(revision_id, *rejection) for rejection in set(rejections)],
     )
-    if not prevails:
-        return
+    db.conn.executemany(
+        "INSERT INTO revision_unchecked VALUES (?, ?)", [(revision_id, n) for n in unchecked]
+    )
+    if prevails:
+        set_unchecked(db, sentence_id, unchecked if status is Status.CONFIRMED else ())
+
+
+def set_unchecked(db: Database, sentence_id: int, type_ids: Iterable[int]) -> None:
     db.execute("DELETE FROM unchecked WHERE sentence_id = ?", [sentence_id])
-    if status is Status.CONFIRMED:
-        db.conn.executemany(
-            "INSERT INTO unchecked VALUES (?, ?)", [(sentence_id, n) for n in unchecked]
-        )
+    db.conn.executemany("INSERT INTO unchecked VALUES (?, ?)", [(sentence_id, n) for n in type_ids])
+
+
+def unchecked_in(db: Database, revision_id: int) -> set[int]:
+    """The types that this revision says nothing about: left out of it, or added after it."""
+    rows = db.execute(
+        """SELECT counts_as FROM types WHERE counts_as IS NOT NULL AND (after_revision >= :id
+            OR id IN (SELECT type_id FROM revision_unchecked WHERE revision_id = :id))""",
+        {"id": revision_id},
+    )
+    return {type_id for (type_id,) in rows}
 
 
 def is_saved(db: Database, decision: str) -> bool:

@@ -11,22 +11,23 @@ from spanseed.storage.sentences import StoredSentence, select
 
 class Standing(NamedTuple):
     to_do: bool
+    skipped: bool
     base_run_id: int | None
 
 
 def standings(db: Database, ids: Collection[int]) -> dict[int, Standing]:
     """For those of the sentences that are still there."""
     rows = db.execute(
-        "SELECT id, status IN ('unseen', 'draft') AND NOT reserved, base_run_id FROM sentences "
-        "WHERE id IN (SELECT value FROM json_each(?))",
+        "SELECT id, status IN ('unseen', 'draft') AND NOT reserved, status = 'skipped', "
+        "base_run_id FROM sentences WHERE id IN (SELECT value FROM json_each(?))",
         [json.dumps(list(ids))],
     )
-    return {number: Standing(bool(to_do), base) for number, to_do, base in rows}
+    return {n: Standing(bool(to_do), bool(skipped), base) for n, to_do, skipped, base in rows}
 
 
 def draw(db: Database, after: float, limit: int) -> tuple[list[StoredSentence], float]:
-    """The next sentences to do, in random order, and the lot to go on from."""
-    where = "s.lot > ? AND +s.status IN ('unseen', 'draft') AND NOT s.reserved ORDER BY s.lot"
+    """The next unconfirmed sentences, in random order, and the lot to go on from."""
+    where = "s.lot > ? AND +s.status != 'confirmed' AND NOT s.reserved ORDER BY s.lot"
     found = list(select(db, f"{where} LIMIT ?", [after, limit]))
     if found:
         (after,) = db.execute("SELECT lot FROM sentences WHERE id = ?", [found[-1].id]).fetchone()

@@ -137,7 +137,7 @@ def count_unread(db: Database) -> int:
 
 
 def clear(db: Database, run_id: int) -> None:
-    """But for those that nothing newer has replaced, and the check set's, which score the run."""
+    """Delete the run's predictions, except those still shown and those on the check set."""
     db.execute(
         """DELETE FROM predictions WHERE run_id = :run AND sentence_id IN
         (SELECT id FROM all_sentences WHERE NOT reserved AND base_run_id IS NOT :run)""",
@@ -149,10 +149,19 @@ def any_stored(db: Database) -> bool:
     return bool(db.execute("SELECT 1 FROM predictions LIMIT 1").fetchone())
 
 
+def waiting_by_run(db: Database) -> Counter[int]:
+    """How many unconfirmed sentences hold each run's suggestions."""
+    rows = db.execute(
+        "SELECT run_id, sum(n) FROM sentence_counts "
+        "WHERE status != 'confirmed' AND run_id >= 0 AND NOT reserved GROUP BY 1"
+    )
+    return Counter(dict(rows.fetchall()))
+
+
 def main_run(db: Database, run_id: int | None) -> int:
     """This run or the live model, whichever made more of the predictions that wait for review."""
-    own, live = (count(db, "status != 'confirmed' AND run_id = ?", [n]) for n in (run_id, LIVE))
-    return run_id if run_id and own > live else LIVE
+    counts = waiting_by_run(db)
+    return run_id if run_id and counts[run_id] > counts[LIVE] else LIVE
 
 
 def sample_share(db: Database) -> float:

@@ -1,14 +1,17 @@
 """A project's folder, and transactions on its database."""
 
+import errno
 import os
+import re
 import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Self
+from urllib.parse import quote
 
 from filelock import FileLock
 from sqlite_utils import Database
@@ -23,6 +26,7 @@ DATABASE = "project.sqlite"
 # A large import is one transaction, and the other writers wait for it.
 _PATIENCE_SECONDS = 600
 _BACKUPS_KEPT = 10
+_REASON_LENGTH = 55  # at four bytes each, a file name still fits
 
 _DAMAGED = "is damaged, or is not a database. Restore a backup or an archive of the project."
 _TROUBLES = {
@@ -34,6 +38,11 @@ _TROUBLES = {
     sqlite3.SQLITE_NOTADB: _DAMAGED,
     sqlite3.SQLITE_BUSY: "is being changed by another program. Try again when that has finished.",
 }
+
+
+def database_uri(path: PurePath, mode: str) -> str:
+    """`Path.as_uri` would make a host of a Windows network path's server, which SQLite refuses."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,7 @@ class Project:
 
     def back_up(self, reason: str) -> None:
         moment = datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
+        reason = re.sub(r"[^\w -]", "_", reason)[:_REASON_LENGTH]  # it may hold a person's text
         with staged(self.folder / "backups" / f"{moment} {reason}.sqlite") as draft:
             self.copy_database(draft)
         for old in self.backups()[_BACKUPS_KEPT:]:
@@ -102,8 +112,17 @@ class Project:
 
     def copy_database(self, target: Path) -> None:
         """One whole state of it, even while others write."""
-        with self.reading() as db, closing(sqlite3.connect(target)) as copy:
-            db.conn.backup(copy)
+        with self.reading() as db:
+            try:
+                with closing(sqlite3.connect(target)) as copy:
+                    db.conn.backup(copy)
+            except sqlite3.OperationalError as error:  # damage to the source is another class
+                raise OSError(errno.EIO, f"cannot be written ({error})", str(target)) from error
+
+    def check_integrity(self) -> None:
+        with self.reading() as db:
+            if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise SpanseedError(f"{self.folder / DATABASE} {_DAMAGED}")
 
     def compact(self) -> None:
         """Give the room of deleted rows back to the disk."""
@@ -128,12 +147,17 @@ class Project:
 
     @contextmanager
     def _connected(self, mode: str) -> Iterator[Database]:
+        if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
+            raise SpanseedError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and spanseed needs 3.35 or "
+                "newer. Install a newer Python, from python.org or conda-forge."
+            )
         path = self.folder / DATABASE
         if not os.access(self.folder, os.W_OK) and not Path(f"{path}-wal").exists():
             mode = "ro&immutable=1"  # even a reader would otherwise make files beside it
         try:
             with closing(
-                sqlite3.connect(f"{path.as_uri()}?mode={mode}", _PATIENCE_SECONDS, uri=True)
+                sqlite3.connect(database_uri(path, mode), _PATIENCE_SECONDS, uri=True)
             ) as connection:
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA synchronous = FULL")

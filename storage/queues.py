@@ -104,7 +104,8 @@ def _matching(
         # The plus sign stops SQLite from taking the status index, and then sorting all it finds.
         "+s.status IN (SELECT value FROM json_each(:statuses))": True,
         "s.id NOT IN (SELECT value FROM json_each(:held))": True,
-        f"+s.id IN ({search.MATCHING})": queue.search.strip(),
+        f"+s.id IN ({search.MATCHING})": search.is_indexed(queue.search),
+        "instr(s.text, :marks)": queue.search.strip() and not search.is_indexed(queue.search),
         "(s.run_id IS NOT NULL OR s.status = 'confirmed')": queue.predicted,
         f"EXISTS (SELECT 1 FROM current_labels {of_type} "
         f"UNION ALL SELECT 1 FROM current_suggestions {of_type})": queue.type_ids,
@@ -121,6 +122,7 @@ def _matching(
         "statuses": json.dumps(queue.statuses),
         "held": json.dumps(held),
         "search": search.query(queue.search),
+        "marks": queue.search.strip(),
         "types": json.dumps(queue.type_ids),
         "low": low,
         "high": high,

@@ -4,15 +4,27 @@ from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
 
+from spanseed.engine.documents import text_digest
+
 migrations = Migrations("spanseed")
 
 
 @migrations(name="1")
 def first_schema(db: Database) -> None:
-    db.executescript(files(__package__).joinpath("schema-1.sql").read_text("utf-8"))
+    _run(db, "schema-1.sql")
 
 
-VERSION = 1
+@migrations(name="2")
+def typed_rejections_and_duplicates(db: Database) -> None:
+    db.conn.create_function("text_digest", 1, text_digest, deterministic=True)
+    _run(db, "schema-2.sql")
+
+
+VERSION = 2
+
+
+def _run(db: Database, script: str) -> None:
+    db.executescript(files(__package__).joinpath(script).read_text("utf-8"))
 
 
 def version_of(db: Database) -> int:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
+import regex
 from sqlite_utils import Database
 
 from spanseed.engine.words import spaced
@@ -11,6 +12,7 @@ from spanseed.storage.sentences import StoredSentence, select
 
 MATCHING = "SELECT rowid FROM search WHERE search MATCH :search"
 
+_INDEXED = regex.compile(r"[\p{L}\p{N}\p{M}\p{S}\p{Co}]")
 _PART = re.compile(r'["“„]([^"“”]*)["“”]|(\S+)')
 
 
@@ -33,14 +35,22 @@ def query(typed: str) -> str:
     return " ".join(parts) or phrase("")
 
 
-def open_to(db: Database, type_id: int, phrases: Iterable[str]) -> Iterator[StoredSentence]:
+def is_indexed(text: str) -> bool:
+    """The index leaves out punctuation, so text such as "%" or "§" takes a scan to find."""
+    return bool(_INDEXED.search(text))
+
+
+def open_to(db: Database, type_id: int, phrases: Sequence[str]) -> Iterator[StoredSentence]:
     """Sentences that may hold one of the phrases, and that nobody has checked for this type."""
-    where = """s.id IN (SELECT search.rowid FROM json_each(?) j CROSS JOIN search
-                        WHERE search MATCH j.value)
+    marks = [text for text in phrases if not is_indexed(text)]
+    where = """s.id IN (
+            SELECT search.rowid FROM json_each(?) j CROSS JOIN search WHERE search MATCH j.value
+            UNION SELECT a.id FROM json_each(?) j CROSS JOIN sentences a
+                WHERE instr(a.text, j.value))
         AND NOT s.reserved AND (+s.status != 'confirmed'
             OR EXISTS (SELECT 1 FROM unchecked WHERE sentence_id = s.id AND type_id = ?))
         ORDER BY s.id"""
-    return select(db, where, [json.dumps([phrase(text) for text in phrases]), type_id])
+    return select(db, where, [json.dumps(list(map(phrase, phrases))), json.dumps(marks), type_id])
 
 
 def phrase(text: str) -> str:

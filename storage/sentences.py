@@ -13,6 +13,9 @@ from spanseed.engine.records import Example, Extent, Mention, Status, word_range
 
 # Sentences whose lot is above this are kept for the check set: unlabelled, no model trains on them.
 LAST_TRAINING_LOT = 0.75
+ANY_TYPE = 0
+# For this package only: SQL for a sentence's text as its copies have it too. An index holds it.
+FOLDED_TEXT = "lower(replace({}.text, ' ', ''))"
 
 
 class Label(NamedTuple):
@@ -22,6 +25,14 @@ class Label(NamedTuple):
     end: int
     type_id: int
     score: float | None = None
+
+
+class Rejection(NamedTuple):
+    """Words that are not of this type. With `ANY_TYPE`, they are no entity at all."""
+
+    start: int
+    end: int
+    type_id: int = ANY_TYPE
 
 
 class Origin(StrEnum):
@@ -60,15 +71,23 @@ class StoredSentence:
     unchecked: frozenset[int]  # the types that were added after it was confirmed
     revision: Revision | None
     labels: tuple[Label, ...]
-    rejections: tuple[Extent, ...]
+    rejections: tuple[Rejection, ...]
     suggestions: tuple[Label, ...]  # none of them overlaps a label
     confidence: float | None  # None until a model has read the sentence
 
     def slice(self, start: int, end: int) -> str:
         return self.text[start - self.words[0][0] : end - self.words[0][0]]
 
-    def holds(self, span: Label | Extent) -> bool:
+    def holds(self, span: Label | Rejection) -> bool:
         return self.words[0][0] <= span[0] and span[1] <= self.words[-1][1]
+
+    def has_rejected(self, span: Label) -> bool:
+        rejected_as = (r.type_id for r in self.rejections if r[:2] == span[:2])
+        return not {span.type_id, ANY_TYPE}.isdisjoint(rejected_as)
+
+    @property
+    def extent(self) -> Extent:
+        return self.words[0][0], self.words[-1][1]
 
     @cached_property
     def word_texts(self) -> tuple[str, ...]:
@@ -105,8 +124,8 @@ _SELECT = """
 SELECT s.id, s.document_id, s.text, s.words, s.status, s.reserved, s.confidence,
     (SELECT json_group_array(type_id) FROM unchecked WHERE sentence_id = s.id),
     (SELECT json_array(id, origin, author, decision) FROM revisions WHERE id = s.revision_id),
-    (SELECT json_group_array(json_array(start, end))
-        FROM rejections WHERE revision_id = s.revision_id),
+    (SELECT json_group_array(json_array(start, end, type_id))
+        FROM typed_rejections WHERE revision_id = s.revision_id),
     (SELECT json_group_array(json_array(start, end, type_id))
         FROM current_labels WHERE sentence_id = s.id),
     (SELECT json_group_array(json_array(start, end, type_id, score))
@@ -131,7 +150,7 @@ def select(
             unchecked=frozenset(unchecked),
             revision=revision and Revision(revision[0], Origin(revision[1]), *revision[2:]),
             labels=tuple(Label(*span) for span in sorted(drawn)),
-            rejections=tuple((start, end) for start, end in sorted(rejected)),
+            rejections=tuple(Rejection(*span) for span in sorted(rejected)),
             suggestions=tuple(Label(*span) for span in sorted(guessed)),
             confidence=confidence,
         )
@@ -186,7 +205,10 @@ def for_training(db: Database, newest: int = -1) -> Iterator[StoredSentence]:
 
 def unlabelled_sample(db: Database, limit: int) -> list[StoredSentence]:
     """Unconfirmed sentences that training may read, scattered over the project but repeatably."""
-    where = "+s.status != 'confirmed' AND NOT s.reserved AND s.lot <= ? ORDER BY s.lot LIMIT ?"
+    where = f"""+s.status != 'confirmed' AND NOT s.reserved AND s.lot <= ?
+        AND {FOLDED_TEXT.format("s")} NOT IN
+            (SELECT {FOLDED_TEXT.format("c")} FROM sentences c WHERE c.reserved = 1)
+        ORDER BY s.lot LIMIT ?"""
     return list(select(db, where, [LAST_TRAINING_LOT, limit]))
 
 

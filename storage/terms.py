@@ -46,17 +46,19 @@ def stamp(db: Database) -> tuple[int, ...]:
 def to_remember(db: Database, names: Mapping[int, str]) -> list[Term]:
     """A rejection under a label only corrected a type or an edge, so it does not count."""
     rows = db.execute(
-        f"""SELECT text, counts_as, 1 FROM {_LISTED} IS NOT NULL
-        UNION ALL SELECT text, type_id, count(*) FROM current_labels
+        f"""SELECT text, counts_as, NULL, 1 FROM {_LISTED} IS NOT NULL
+        UNION ALL SELECT text, type_id, NULL, count(*) FROM current_labels
             WHERE status IN ('draft', 'skipped') AND reserved = 0 GROUP BY 1, 2
-        UNION ALL SELECT substr(s.text, r.start - s.start + 1, r.end - r.start), NULL, count(*)
-            FROM rejections r CROSS JOIN revisions v ON v.id = r.revision_id
+        UNION ALL SELECT substr(s.text, r.start - s.start + 1, r.end - r.start), NULL, r.type_id,
+                count(*)
+            FROM typed_rejections r CROSS JOIN revisions v ON v.id = r.revision_id
             CROSS JOIN sentences s ON s.id = v.sentence_id AND s.revision_id = v.id
             WHERE NOT s.reserved AND NOT EXISTS (SELECT 1 FROM labels l
-                WHERE l.revision_id = v.id AND l.start < r.end AND r.start < l.end) GROUP BY 1"""
+                WHERE l.revision_id = v.id AND l.start < r.end AND r.start < l.end) GROUP BY 1, 3"""
     )
     return [
         term
-        for text, type_id, times in rows
-        for term in [Term((text,), names.get(type_id))] * min(times, _MOST_REPEATS)
+        for text, type_id, rejected_as, times in rows
+        for term in [Term((text,), names.get(type_id), names.get(rejected_as))]
+        * min(times, _MOST_REPEATS)
     ]

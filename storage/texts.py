@@ -1,9 +1,7 @@
-"""The files that were imported, and their documents."""
+"""Documents, and how they are cut into sentences."""
 
 import json
-import time
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +10,7 @@ from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Document, Extent
-from spanseed.storage import search, sentences
+from spanseed.storage import search, sentences, sources
 from spanseed.storage.sentences import StoredSentence
 
 
@@ -37,19 +35,6 @@ _DOCUMENTS = {
 _compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-@dataclass(frozen=True)
-class Source:
-    id: int
-    name: str
-    documents: int
-    sentences: int
-
-
-class Fingerprint(NamedTuple):
-    of_bytes: str
-    of_content: str
-
-
 class Stretch(NamedTuple):
     """Sentences that follow each other in a document, which comes bare."""
 
@@ -58,52 +43,12 @@ class Stretch(NamedTuple):
     is_whole: bool
 
 
-def add_source(db: Database, name: str, *, documents: int, sentences: int) -> int:
-    (source_id,) = db.execute(
-        "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-        [name, documents, sentences, time.time()],
-    ).fetchone()
-    return int(source_id)
-
-
-def add_file(db: Database, source_id: int, name: str, fingerprint: Fingerprint) -> int:
-    sql = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?) RETURNING id"
-    return int(db.execute(sql, [source_id, name, *fingerprint]).fetchone()[0])
-
-
-def file_like(db: Database, fingerprint: Fingerprint) -> str | None:
-    sql = "SELECT name FROM files WHERE bytes_digest = ? OR content_digest = ?"
-    row = db.execute(sql, fingerprint).fetchone()
-    return str(row[0]) if row else None
-
-
-def all_sources(db: Database) -> list[Source]:
-    return [
-        Source(*row) for row in db.execute("SELECT id, name, documents, sentences FROM sources")
-    ]
-
-
-def remove_source(db: Database, source_id: int) -> None:
-    (worked_on,) = db.execute(
-        "SELECT count(DISTINCT s.id) FROM revisions r "
-        "JOIN all_sentences s ON s.id = r.sentence_id "
-        "JOIN documents d ON d.id = s.document_id JOIN files f ON f.id = d.file_id "
-        "WHERE f.source_id = ? AND r.origin != 'imported'",
-        [source_id],
-    ).fetchone()
-    if worked_on:
-        raise SpanseedError(
-            f"You have worked on {worked_on} of its sentences, so it stays: no label is ever lost."
-        )
-    db.execute("DELETE FROM sources WHERE id = ?", [source_id])
-
-
-def add_document(db: Database, file_id: int, document: Document) -> int:
+def add_document(db: Database, file_id: int, document: Document, digest: bytes) -> int:
     """Only its text and columns."""
     (document_id,) = db.execute(
-        "INSERT INTO documents (file_id, pretokenized, columns, text) "
-        "VALUES (?, ?, ?, ?) RETURNING id",
-        [file_id, document.pretokenized, json.dumps(document.columns), document.text],
+        "INSERT INTO documents (file_id, pretokenized, columns, text, digest) "
+        "VALUES (?, ?, ?, ?, ?) RETURNING id",
+        [file_id, document.pretokenized, json.dumps(document.columns), document.text, digest],
     ).fetchone()
     return int(document_id)
 
@@ -134,29 +79,36 @@ def recut(
     db: Database, old: Sequence[StoredSentence], new: Iterable[Sequence[Extent]]
 ) -> list[int]:
     """Retire neighbouring sentences for bare ones with these words. Returns the new ids."""
-    ids = json.dumps([sentence.id for sentence in old])
-    chosen = "IN (SELECT value FROM json_each(?))"
-    text, pretokenized, file_id, lot = db.execute(
-        "SELECT d.text, d.pretokenized, d.file_id, min(s.lot) FROM documents d "
-        f"JOIN sentences s ON s.document_id = d.id WHERE s.id {chosen}",
-        [ids],
+    ids = [sentence.id for sentence in old]
+    text, pretokenized, lot = db.execute(
+        "SELECT d.text, d.pretokenized, min(s.lot) FROM documents d "
+        "JOIN sentences s ON s.document_id = d.id WHERE s.id IN (SELECT value FROM json_each(?))",
+        [json.dumps(ids)],
     ).fetchone()
     if pretokenized:
         raise SpanseedError("This text came already cut into sentences, and keeps them.")
-    db.execute(f"UPDATE all_sentences SET retired = 1 WHERE id {chosen}", [ids])
-    db.execute(f"DELETE FROM unchecked WHERE sentence_id {chosen}", [ids])
-    reserved = any(sentence.reserved for sentence in old)
     made = [
-        add_sentence(db, old[0].document_id, text, words, lot=lot, reserved=reserved)
+        add_sentence(db, old[0].document_id, text, words, lot=lot, reserved=old[0].reserved)
         for words in new
     ]
     search.catch_up(db)
-    db.execute(
-        "UPDATE sources SET sentences = sentences + ? "
-        "WHERE id = (SELECT source_id FROM files WHERE id = ?)",
-        [len(made) - len(old), file_id],
-    )
+    replace_sentences(db, ids, made)
     return made
+
+
+def replace_sentences(db: Database, old: Sequence[int], new: Sequence[int]) -> None:
+    """Retire some sentences of a document for others, which may have been retired before."""
+    for ids, retired in ((old, True), (new, False)):
+        db.conn.executemany(
+            "UPDATE all_sentences SET retired = ? WHERE id = ?", [(retired, n) for n in ids]
+        )
+    db.conn.executemany("DELETE FROM unchecked WHERE sentence_id = ?", [(n,) for n in old])
+    (source_id,) = db.execute(
+        "SELECT source_id FROM all_sentences s JOIN documents d ON d.id = s.document_id "
+        "JOIN files f ON f.id = d.file_id WHERE s.id = ?",
+        old[:1],
+    ).fetchone()
+    sources.resize_source(db, source_id, documents=0, sentences=len(new) - len(old))
 
 
 def document_ids(db: Database, scope: Scope, limit: int = -1) -> list[int]:

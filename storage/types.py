@@ -43,18 +43,19 @@ def names_by_id(db: Database) -> dict[int, str]:
     return {stored.id: stored.name for stored in all_types(db)}
 
 
-def added_since(db: Database, revision_id: int) -> set[int]:
-    sql = "SELECT id FROM types WHERE counts_as = id AND after_revision >= ?"
-    return {type_id for (type_id,) in db.execute(sql, [revision_id])}
+def by_any_name(db: Database) -> dict[str, StoredType]:
+    """By `name_key`: of each type's name, its former names, and those of types merged into it."""
+    alive = {stored.id: stored for stored in all_types(db)}
+    rows = db.execute(
+        "SELECT name, counts_as FROM types WHERE counts_as IS NOT NULL ORDER BY counts_as = id, id"
+    )
+    return {name_key(name): alive[type_id] for name, type_id in rows}
 
 
 def id_for(db: Database, name: str) -> int:
-    """The type that goes by this name, or that took in one of this name, or else a new one."""
-    rows = db.execute(
-        "SELECT name, counts_as FROM types WHERE counts_as IS NOT NULL ORDER BY counts_as != id"
-    )
-    known = (type_id for other, type_id in rows.fetchall() if name_key(other) == name_key(name))
-    return next(known, None) or add(db, name)
+    """The type that goes, or went, by this name, or else a new one."""
+    known = by_any_name(db).get(name_key(name))
+    return known.id if known else add(db, name)
 
 
 def add(db: Database, name: str, description: str = "", source_url: str | None = None) -> int:
@@ -79,6 +80,12 @@ def add(db: Database, name: str, description: str = "", source_url: str | None =
 
 def update(db: Database, edited: StoredType) -> None:
     new = _checked(edited, [other for other in all_types(db) if other.id != edited.id])
+    # The old name stays as a type that was merged into this one, so that files can still use it.
+    db.execute(
+        "INSERT INTO types (name, description, colour, counts_as, after_revision) "
+        "SELECT name, '', colour, id, after_revision FROM types WHERE id = ? AND name != ?",
+        [new.id, new.name],
+    )
     db.execute(
         "UPDATE types SET name = ?, description = ?, source_url = ?, colour = ?, hotkey = ? "
         "WHERE id = ?",
@@ -89,6 +96,10 @@ def update(db: Database, edited: StoredType) -> None:
 def merge(db: Database, type_id: int, *, into: int) -> None:
     if into == type_id or into not in names_by_id(db):
         raise SpanseedError("A type can be merged only into another type of this project.")
+    db.execute(
+        "INSERT OR IGNORE INTO unchecked SELECT sentence_id, ? FROM unchecked WHERE type_id = ?",
+        [into, type_id],
+    )
     _end(db, type_id, heir=into)
 
 

@@ -47,6 +47,7 @@ def import_files(
     *,
     labels: Literal["complete", "partial", "ignore"] = "complete",
     reserve: bool = False,
+    skip_duplicates: bool = False,
     column: str | None = None,
     lines: bool = False,
     encoding: str | None = None,
@@ -74,6 +75,7 @@ def import_files(
         [Upload(file, options, labels) for file in given],
         author=home.author(),
         reserved=reserve,
+        skip_duplicates=skip_duplicates,
     )
     for remark in report.remarks():
         warnings.warn(remark, stacklevel=2)
@@ -82,7 +84,7 @@ def import_files(
         "documents": report.added.documents,
         "sentences": report.added.sentences,
         "labels": report.added.labels.total(),
-        "duplicates": len(report.duplicates),
+        "duplicates": len(report.duplicates.files),
     }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spanseed.api.files import StrPath
-from spanseed.engine import formats, methods, metrics
+from spanseed.engine import formats, hardware, methods, metrics
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.formats.options import ReadOptions
@@ -42,6 +42,10 @@ class Model:
 
     def tag(self, text: str) -> list[Entity]:
         """The entities in a text of any length, in order."""
+        if not isinstance(text, str):
+            raise SpanseedError(
+                f"tag takes one string, not a {type(text).__name__}; call it for each text."
+            )
         (document,) = tag_documents(
             self._tagger, [from_text(text)], self._device, 0, ignore_progress
         )
@@ -101,6 +105,7 @@ def adapt(
     counts = task.mention_counts()
     if missing := [t.name for t in task.types if not counts[t.name]]:
         warnings.warn(f"No example of {', '.join(missing)}, so none will be found.", stacklevel=2)
+    _warn_of_unused_gpu(device)
     with progress_bars(progress) as on_progress:
         return Model(methods.adapt(task, options, on_progress), device)
 
@@ -112,21 +117,32 @@ def load(
 
     On a CPU the default method tags in 8 bits. `full_precision` takes several times as long.
     """
+    _warn_of_unused_gpu(device)
     with progress_bars(progress) as on_progress:
         tagger = methods.load(Path(folder), device, on_progress, full_precision=full_precision)
     return Model(tagger, device)
 
 
 def evaluate(gold: StrPath, predicted: StrPath) -> dict[str, Any]:
-    """Strict scores: `precision`, `recall`, `f1` and `support`, and the same under `types`."""
-    sides = (formats.read(Path(path), ReadOptions()) for path in (gold, predicted))
+    """Strict scores: `precision`, `recall`, `f1` and `support`, and the same under `types`.
+
+    Only the sentences that a person confirmed in `gold` are scored.
+    """
+    truths, guesses = (formats.read(Path(path), ReadOptions()) for path in (gold, predicted))
+    notes = Notes()
     try:
-        report = metrics.score(*sides)
+        report = metrics.score(truths, guesses, notes)
     except InputError:
         raise
     except SpanseedError as error:
         raise InputError(f"{gold} and {predicted}", None, str(error)) from None
+    notes.warn()
     return asdict(report.overall) | {"types": asdict(report)["types"]}
+
+
+def _warn_of_unused_gpu(device: str) -> None:
+    if fault := hardware.unused_gpu(device):
+        warnings.warn(fault, stacklevel=3)
 
 
 def _path(path: StrPath | None) -> Path | None:

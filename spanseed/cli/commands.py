@@ -37,6 +37,8 @@ class _Commands(DefaultGroup):  # type: ignore[misc]
 
     def get_command(self, ctx: click.Context, name: str) -> Any:
         if name != "bench":
+            if name not in self.commands and not name.startswith("-"):
+                raise click.NoSuchCommand(name, possibilities=self.list_commands(ctx), ctx=ctx)
             return super().get_command(ctx, name)
         from spanseed.cli.bench import bench  # it would slow every other command's start
 
@@ -136,7 +138,7 @@ def tag(
         loaded = api.load(model, device=device, full_precision=full_precision)
         loaded.tag_file(source, out, format=format, **options)
     else:
-        with progress_bars(show=True) as on_progress:
+        with progress_bars() as on_progress:
             tag_file(
                 model,
                 source,
@@ -192,6 +194,7 @@ def convert(source: Path, out: Path, **options: Any) -> None:
     help="Whether the files mark every entity. Only complete labels are trained on.",
 )
 @click.option("--reserve", is_flag=True, help="Keep these sentences out of all training.")
+@click.option("--skip-duplicates", is_flag=True, help="Skip documents that another file has too.")
 @reading
 @reading_labels
 def import_files(project: Path, files: tuple[Path, ...], **options: Any) -> None:

@@ -72,11 +72,22 @@ def demonstration(project: Project, run: Run) -> str:
         return ""
 
 
+def chosen_options(project: Project) -> RunOptions:
+    with project.reading() as db:
+        return runs.chosen_options(db)
+
+
+def choose_options(project: Project, options: RunOptions) -> None:
+    with project.writing() as db:
+        runs.choose_options(db, options)
+
+
 def start(project: Project, options: RunOptions) -> None:
     """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
     supervising.check_worker(project)
     if folder := adapt_options(options).start_from:
         read_manifest(folder)
+        options = replace(options, encoder=None)  # the earlier model brings its own
     with project.reading() as db:
         _, lesson = current_lesson(db)
     with project.writing() as db:
@@ -102,6 +113,8 @@ def tag_the_rest(project: Project) -> None:
 def use_run(project: Project, run_id: int | None) -> None:
     """Go back to a run's suggestions, or with None, to the live model's alone."""
     with project.writing() as db:
+        if run_id and not runs.get(db, run_id).has_model:
+            raise SpanseedError(f"Run {run_id} has been cleared, so it cannot be used any more.")
         for job in jobs.active(db):
             if job.kind is Kind.TAG:
                 jobs.end(db, job.id, State.CANCELLED)
@@ -110,13 +123,12 @@ def use_run(project: Project, run_id: int | None) -> None:
     tag_the_rest(project)
 
 
-def retry(project: Project, job: Job) -> None:
+def retry(project: Project, job: Job, options: RunOptions | None = None) -> None:
+    """Adapting is tried with these options, or else the chosen ones: a change may be the cure."""
     if job.kind is Kind.TAG:
         tag_the_rest(project)
     else:
-        with project.reading() as db:
-            options = runs.get(db, job.run_id).options
-        start(project, options)
+        start(project, options or chosen_options(project))
 
 
 def cancel(project: Project) -> None:

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeVar
 
-from spanseed.engine.memory import Phrases, covered, phrase_key
+from spanseed.engine.memory import TermSearch, covered
 from spanseed.engine.records import Status
 from spanseed.storage import batches, groups, labels, search, sentences, types
-from spanseed.storage.batches import Added
+from spanseed.storage.batches import Added, Batch
 from spanseed.storage.groups import Group
 from spanseed.storage.project import Database, Project
-from spanseed.storage.sentences import Label, Origin, StoredSentence
+from spanseed.storage.sentences import Label, Origin, Rejection, StoredSentence
 
 MOST_SHOWN = 1000
 _CONTEXT_CHARACTERS = 60
@@ -33,16 +33,16 @@ class Occurrence:
 
 def occurrences(project: Project, terms: Sequence[str], type_id: int) -> list[Occurrence]:
     """Where the terms stand unlabelled, in sentences that nobody has checked for this type."""
-    phrases = Phrases(phrase_key([term]) for term in terms)
+    phrases = TermSearch(terms)
 
     def found(db: Database) -> Iterator[Occurrence]:
         names = types.names_by_id(db)
         for sentence in search.open_to(db, type_id, terms):
             taken = covered(sentence.mentions(sentence.labels, names))
-            for start, end, _ in phrases.find(sentence.word_texts, taken):
-                extent = (sentence.words[start][0], sentence.words[end - 1][1])
-                if extent not in sentence.rejections:
-                    yield _in_context(sentence, Label(*extent, type_id))
+            for start, end in phrases.find(sentence.word_texts, taken):
+                span = Label(sentence.words[start][0], sentence.words[end - 1][1], type_id)
+                if not sentence.has_rejected(span):
+                    yield _in_context(sentence, span)
 
     with project.reading() as db:
         return list(islice(found(db), MOST_SHOWN))
@@ -76,13 +76,29 @@ def apply(
                 changed = replace(sentence, labels=(*sentence.labels, *drawn))
             else:
                 changed = replace(
-                    sentence, rejections=(*sentence.rejections, *(s[:2] for s in spans))
+                    sentence, rejections=(*sentence.rejections, *(Rejection(*s[:3]) for s in spans))
                 )
             _revise(db, changed, author)
-            added += [Added(sentence.id, *s[:2], s.type_id if accept else None) for s in spans]
+            added += [
+                Added(sentence.id, *s[:3])
+                if accept
+                else Added(sentence.id, *s[:2], None, s.type_id)
+                for s in spans
+            ]
         if added:
             batches.add(db, title(len(added)), added)
     return len(added)
+
+
+def latest(project: Project) -> Batch | None:
+    """The newest action that has not been undone."""
+    with project.reading() as db:
+        return batches.latest(db)
+
+
+def frequent_suggestions(project: Project, type_id: int | None, limit: int) -> list[Group]:
+    with project.reading() as db:
+        return groups.largest(db, type_id, limit)
 
 
 def undo(project: Project, batch_id: int, author: str) -> int:
@@ -91,7 +107,9 @@ def undo(project: Project, batch_id: int, author: str) -> int:
         added, kept = batches.withdraw(db, batch_id)
         for sentence, places in _by_sentence(db, added):
             drawn = {(p.start, p.end) for p in places if p.type_id}
-            rejected = {(p.start, p.end) for p in places if not p.type_id}
+            rejected = {
+                Rejection(p.start, p.end, p.rejected_type_id) for p in places if not p.type_id
+            }
             before = replace(
                 sentence,
                 labels=tuple(label for label in sentence.labels if label[:2] not in drawn),
@@ -104,7 +122,7 @@ def undo(project: Project, batch_id: int, author: str) -> int:
 def _is_open(sentence: StoredSentence, span: Label) -> bool:
     checked = sentence.status is Status.CONFIRMED and span.type_id not in sentence.unchecked
     labelled = any(own.start < span.end and span.start < own.end for own in sentence.labels)
-    return not (checked or labelled or sentence.reserved or span[:2] in sentence.rejections)
+    return not (checked or labelled or sentence.reserved or sentence.has_rejected(span))
 
 
 def _revise(db: Database, sentence: StoredSentence, author: str) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.quality import Comparison
-from spanseed.storage import checks, predictions, runs, types
+from spanseed.storage import checks, predictions, runs, settings, types
 from spanseed.storage.project import Database, Project
 from spanseed.storage.runs import Run
 from spanseed.storage.sentences import StoredSentence
@@ -23,18 +23,31 @@ class Assessment:
     helper: Run | None  # the run whose predictions the live model takes as hints
     sentences: list[StoredSentence]  # the check sentences that it has read
     comparison: Comparison
+    scorable: list[StoredSentence]  # the labelled ones that have no copy in training
 
     @classmethod
-    def read(cls, db: Database) -> Self:
-        run = runs.current(db)
-        run_id = predictions.main_run(db, run.id if run else None)
-        sentences, (comparison,) = compare(db, run_id)
-        own, helper = (None, run) if run_id == runs.LIVE else (run, None)
-        return cls(own, helper, sentences, comparison)
+    def of(cls, project: Project) -> Self:
+        with project.reading() as db:
+            run = runs.current(db)
+            run_id = predictions.main_run(db, run.id if run else None)
+            sentences, (comparison,) = compare(db, run_id)
+            own, helper = (None, run) if run_id == runs.LIVE else (run, None)
+            return cls(own, helper, sentences, comparison, checks.labelled(db))
 
     def mistakes(self) -> Iterator[Dispute]:
         for number, pair in self.comparison.mistakes():
             yield Dispute.of(self.sentences[number].id, self.sentences[number].word_texts, pair)
+
+
+def threshold(project: Project) -> float:
+    """The lowest score of a suggestion that is exported."""
+    with project.reading() as db:
+        return float(settings.get(db, "min_score", "0"))
+
+
+def set_threshold(project: Project, min_score: float) -> None:
+    with project.writing() as db:
+        settings.put(db, "min_score", str(min_score))
 
 
 def draw_more(project: Project) -> None:

@@ -74,6 +74,9 @@ def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
             files = {path.with_stem(f"{path.stem}.{name}"): counted(parts[name]) for name in parts}
         writing.write_all(files, choice.format, notes)
         left = labels.labels_by_type(db).total() - by_people
+        names, unchecked = types.names_by_id(db), labels.unchecked_by_type(db)
+    for type_id, count in unchecked.items():
+        notes.add(f"Confirmed sentences that nobody has checked for “{names[type_id]}”", count)
     notes.add("Labels in unconfirmed sentences, left out (--all includes them)", left)
     return totals
 

@@ -4,6 +4,7 @@ import getpass
 import os
 import shutil
 import tempfile
+import threading
 from contextlib import suppress
 from itertools import count
 from pathlib import Path, PurePath
@@ -12,12 +13,15 @@ import regex
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.files import File, typed_path
-from spanseed.storage import archive, settings, texts, types
+from spanseed.storage import archive, cache, settings
 from spanseed.storage.project import DATABASE, Project
 from spanseed.workflows import supervising
+from spanseed.workflows.overview import Overview
 
 HOME_VARIABLE = "SPANSEED_HOME"
 MAX_NAME_LENGTH = 100
+# Streamlit runs the second half of a double click in another thread, beside the first.
+CREATING = threading.RLock()
 
 
 def home_folder() -> Path:
@@ -37,25 +41,46 @@ def project_keys() -> list[str]:
     return [file.parent.name for file in files]
 
 
-def open_project(key: str) -> Project:
-    """`key` may come from a web address, so it is looked up and never joined to a path blindly."""
+def open_project(key: str, uid: str | None = None) -> Project:
+    """Open the project whose folder is named `key`. With a `uid`, it must be that very project.
+
+    `key` may come from a web address, so it is looked up and never joined to a path blindly.
+    """
     if key not in project_keys():
         raise SpanseedError("That project is no longer there.")
-    return Project.open(home_folder() / key)
+    project = Project.open(home_folder() / key)
+    if uid is not None and uid != uid_of(project):
+        raise SpanseedError("That project has been replaced by another of the same name.")
+    return project
 
 
-def empty_project(name: str) -> Project | None:
-    """A project of this name with nothing in it yet, as the first half of a double click leaves."""
-    project = _named(_tidied(name))
-    if project is None:
-        return None
+def uid_of(project: Project) -> str:
+    """It is random, and tells this project from another that once had its folder."""
     with project.reading() as db:
-        return None if types.all_types(db) or texts.all_sources(db) else project
+        return settings.get(db, "uid")
 
 
 def create_project(name: str) -> Project:
-    name = _checked_name(name)
-    return Project.create(_free_folder(name), name)
+    """An empty project of this name is opened instead, so that a double click makes one."""
+    with CREATING:
+        if project := named(_tidied(name)):
+            overview = Overview.of(project)
+            if not overview.types and not overview.tally.sentences:
+                return project
+        name = _checked_name(name)
+        return Project.create(_free_folder(name), name)
+
+
+def last_page(project: Project) -> str | None:
+    """Where the person stopped."""
+    with project.reading() as db:
+        return cache.read_note(project, "page") or settings.get(db, "page") or None
+
+
+def remember_page(project: Project, page: str) -> None:
+    """In the cache, since looking at a page must not change the project."""
+    if page != cache.read_note(project, "page"):
+        cache.write_note(project, "page", page)
 
 
 def restore_project(origin: File | Path) -> Project:
@@ -66,7 +91,7 @@ def restore_project(origin: File | Path) -> Project:
         project = archive.from_backup(origin, _free_folder(origin.parents[1].name))
     with project.reading() as db:
         name = settings.get(db, "name")
-    if _named(name, but=project):
+    if named(name, but=project):
         rename_project(project, free_name(f"{name[: MAX_NAME_LENGTH - 20]}, restored"))
     return project
 
@@ -87,7 +112,7 @@ def delete_project(project: Project) -> None:
 
 def free_name(name: str) -> str:
     names = (name if n == 1 else f"{name} ({n})" for n in count(1))
-    return next(name for name in names if not _named(name))
+    return next(name for name in names if not named(name))
 
 
 def _free_folder(name: str) -> Path:
@@ -98,7 +123,7 @@ def _free_folder(name: str) -> Path:
     return next(folder for folder in folders if not folder.exists())
 
 
-def _named(name: str, but: Project | None = None) -> Project | None:
+def named(name: str, but: Project | None = None) -> Project | None:
     for key in project_keys():
         with suppress(SpanseedError), (project := open_project(key)).reading() as db:
             if project != but and settings.get(db, "name").casefold() == name.casefold():
@@ -114,6 +139,6 @@ def _checked_name(name: str, owner: Project | None = None) -> str:
     name = _tidied(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise SpanseedError(f"A project needs a name, of at most {MAX_NAME_LENGTH} characters.")
-    if _named(name, but=owner):
+    if named(name, but=owner):
         raise SpanseedError(f"There is already a project called “{name}”.")
     return name

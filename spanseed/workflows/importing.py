@@ -6,28 +6,32 @@ from functools import cached_property
 from random import Random
 
 from spanseed.engine.notes import Notes
-from spanseed.engine.records import Sentence, Status
-from spanseed.storage import labels, predictions, runs, search, texts, types
+from spanseed.engine.records import Document, Sentence, Status
+from spanseed.storage import labels, predictions, runs, search, sources, texts, types
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Label, Origin
-from spanseed.workflows import uploads
-from spanseed.workflows.uploads import Amounts, ReadFile, Spool, Upload
+from spanseed.storage.sources import Source
+from spanseed.workflows import duplicates, uploads
+from spanseed.workflows.duplicates import Duplicates, NewFile, first_of
+from spanseed.workflows.uploads import Amounts, Spool, Upload
 
 
 @dataclass
-class Report:
+class ImportReport:
+    duplicates: Duplicates
+    skips_duplicates: bool
     added: Amounts = field(default_factory=Amounts)
-    duplicates: list[tuple[str, str]] = field(default_factory=list)  # each with its original
     notes: Notes = field(default_factory=Notes)
 
     def remarks(self) -> list[str]:
-        """A line for each kind of thing that was left out."""
-        if not self.duplicates:
-            return list(self.notes)
-        name, original = self.duplicates[0]
-        first = "first: " * (len(self.duplicates) > 1) + name
-        same = first if name == original else f"{first}, as {original}"
-        return [*self.notes, f"Files added before, skipped: {len(self.duplicates):,} ({same})"]
+        """A line for each kind of thing that was left out, or added twice."""
+        lines = list(self.notes)
+        if files := self.duplicates.files:
+            lines.append(f"Files added before, skipped: {first_of(files)}")
+        if documents := self.duplicates.documents:
+            fate = "kept once" if self.skips_duplicates else "added twice"
+            lines.append(f"Documents that another file has too, {fate}: {first_of(documents)}")
+        return lines
 
 
 def import_uploads(
@@ -36,43 +40,46 @@ def import_uploads(
     *,
     author: str,
     reserved: bool = False,
-) -> Report:
+    skip_duplicates: bool = False,
+) -> ImportReport:
     """A `target` that makes the project is called only once every file has proved readable."""
-    report = Report()
     with Spool() as spool:
         read = [(upload, uploads.read(upload, spool)) for upload in given]
         with (target if isinstance(target, Project) else target()).writing() as db:
-            seen: dict[str, str] = {}
-            new = [(upload, _unknown(db, found.files, seen, report)) for upload, found in read]
-            for _, files in new:
-                for file in files:
-                    report.added += file.amounts
+            found = duplicates.find(db, [contents.files for _, contents in read])
+            report = ImportReport(found, skip_duplicates)
             # Types come first: a sentence stored before a type exists counts as unchecked for it.
-            type_ids = {name: types.id_for(db, name) for name in report.added.labels}
-            writer = _Writer(db, spool, type_ids, author, reserved)
-            for upload, files in new:
+            names = (
+                n for files in found.new_files for new in files for n in new.file.amounts.labels
+            )
+            type_ids = {name: types.id_for(db, name) for name in dict.fromkeys(names)}
+            writer = _Writer(db, spool, type_ids, author, reserved, report)
+            for (upload, contents), files in zip(read, found.new_files, strict=True):
                 if files:
                     writer.add_source(upload.file.source, files)
+                    report.notes.include(contents.notes)
             search.catch_up(db)
-    for (_, found), (_, files) in zip(read, new, strict=True):
-        if files:
-            report.notes.include(found.notes)
     return report
 
 
-def _unknown(
-    db: Database, files: Iterable[ReadFile], seen: dict[str, str], report: Report
-) -> list[ReadFile]:
-    """Files that are alike but lie in one folder are all kept, as rows in one table are."""
-    new = []
-    for file in files:
-        earlier = next(filter(None, map(seen.get, file.fingerprint)), None)
-        if original := earlier or texts.file_like(db, file.fingerprint):
-            report.duplicates.append((file.name, original))
-        else:
-            new.append(file)
-    seen |= {digest: file.name for file in new for digest in file.fingerprint}
-    return new
+def all_sources(project: Project) -> list[Source]:
+    with project.reading() as db:
+        return sources.all_sources(db)
+
+
+def labels_in(project: Project, source: Source) -> int:
+    with project.reading() as db:
+        return sources.labels_in_source(db, source.id)
+
+
+def remove(project: Project, source: Source) -> None:
+    """Take an import back. If it brought labels, a backup comes first."""
+    with project.reading() as db:
+        sources.check_removable(db, source.id)
+    if labels_in(project, source):
+        project.back_up(f"before removing {source.name}")
+    with project.writing() as db:
+        sources.remove_source(db, source.id)
 
 
 @dataclass
@@ -82,21 +89,38 @@ class _Writer:
     type_ids: Mapping[str, int]
     author: str
     reserved: bool
+    report: ImportReport
 
-    def add_source(self, name: str, files: list[ReadFile]) -> None:
-        source_id = texts.add_source(
-            self.db,
-            name,
-            documents=sum(file.amounts.documents for file in files),
-            sentences=sum(file.amounts.sentences for file in files),
-        )
-        lots = Random(files[0].fingerprint.of_bytes)
-        for file in files:
-            file_id = texts.add_file(self.db, source_id, file.name, file.fingerprint)
-            for document in self.spool.documents(file):
-                document_id = texts.add_document(self.db, file_id, document)
+    def add_source(self, name: str, files: list[NewFile]) -> None:
+        source_id, added = sources.add_source(self.db, name), self.report.added
+        lots = Random(files[0].file.fingerprint.of_bytes)
+        for new in files:
+            file = new.file
+            file_id = sources.add_file(self.db, source_id, file.name, file.fingerprint)
+            added.files += 1
+            for number, document in enumerate(self.spool.documents(file)):
+                digest = file.digests[number]
+                once = number in new.copies and (new.brings_labels or self.report.skips_duplicates)
+                if once and not self._takes_over(document, digest, file_id):
+                    continue
+                added.count(document)
+                size = len(document.sentences)
+                sources.resize_source(self.db, source_id, documents=1, sentences=size)
+                document_id = texts.add_document(self.db, file_id, document, digest)
                 for sentence in document.sentences:
                     self._add(document_id, document.text, sentence, lots.random(), file.complete)
+        sources.remove_empty(self.db)
+
+    def _takes_over(self, document: Document, digest: bytes, file_id: int) -> bool:
+        """Of two copies, a labelled one takes the place of one that nobody has worked on."""
+        if document.unseen:
+            return False
+        if sources.remove_untouched_copy(self.db, digest, file_id):
+            return True
+        self.report.notes.add(
+            "Labels left out, as their text is already labelled here", len(document.spans)
+        )
+        return False
 
     @cached_property
     def _run_id(self) -> int:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from spanseed.engine.records import Extent, Status
-from spanseed.storage import cache, labels, queues, sentences, types
+from spanseed.engine.records import Status
+from spanseed.storage import cache, jobs, labels, predictions, queues, runs, sentences, types
 from spanseed.storage.project import Database, Project
 from spanseed.storage.queues import Queue
-from spanseed.storage.sentences import Label, Neighbour, Origin, StoredSentence
+from spanseed.storage.sentences import Label, Neighbour, Origin, Rejection, StoredSentence
 from spanseed.workflows import live
 
 # With fewer examples of a type than this, suggestions for it are seldom worth reviewing.
@@ -25,6 +25,14 @@ class Card:
     before: Neighbour | None
     after: Neighbour | None
 
+    def shown(self, queue: Queue) -> StoredSentence:
+        """The sentence with the suggestions that a person may see in this queue."""
+        sentence = self.sentence
+        if sentence.reserved:  # the check set's labels must owe nothing to a model
+            return replace(sentence, suggestions=(), confidence=None)
+        wanted = (s for s in sentence.suggestions if queue.unchecked_for in (None, s.type_id))
+        return replace(sentence, suggestions=tuple(wanted))
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -33,7 +41,7 @@ class Decision:
     labels: Sequence[Label]
     status: Status
     origin: Origin
-    rejections: Sequence[Extent] = ()
+    rejections: Sequence[Rejection] = ()
     follows: str | None = None  # the token of the last revision that the editor knew of
     checked: Collection[int] | None = None  # the types that the person looked for, if not all
 
@@ -43,17 +51,25 @@ class Saved(NamedTuple):
     crossed: list[int]  # the sentences that had been changed elsewhere; both versions are kept
 
 
+class News(NamedTuple):
+    stamp: str  # differs when the suggestions may
+    changes: str  # differs when the labels or the sentences do
+    activity: str
+    problem: str
+
+
 def next_cards(
     project: Project, queue: Queue, after: int | None, held: Sequence[int], limit: int = PAGE_SIZE
 ) -> list[Card]:
-    """With no `after`, from where the person stopped."""
+    """With no `after`, from where the person stopped. A review starts at its first sentence."""
     ranking = cache.read_note(project, "ranking", [])
     with project.reading() as db:
         if after is None:
-            after = labels.last_worked_on(db) if Status.CONFIRMED not in queue.statuses else 0
+            resumes = Status.CONFIRMED not in queue.statuses and not queue.predicted
+            after = labels.last_worked_on(db) if resumes else 0
         found = queues.following(db, queue, after, held, limit, ranking)
         cards = _cards(db, found)
-    live.expect(project, [sentence.id for sentence in found])
+    live.expect(project, [*held[-1:], *(sentence.id for sentence in found)])
     return cards
 
 
@@ -76,6 +92,24 @@ def cards_of(project: Project, ids: Sequence[int]) -> list[Card]:
 def document_cards(project: Project, sentence_id: int) -> list[Card]:
     with project.reading() as db:
         return _cards(db, sentences.document_part(db, sentence_id, PAGE_SIZE))
+
+
+def news(project: Project) -> News:
+    """What an open editor asks all the time. Asking keeps the live worker awake."""
+    state = live.keep_awake(project)
+    with project.reading() as db:
+        job, revision = jobs.latest(db), labels.last_revision(db)
+        size = sentences.tally(db).sentences
+    tagged = job.done if job and job.kind is jobs.Kind.TAG else 0
+    suggestions = f"{state.published} {tagged} {job and job.state}"
+    return News(suggestions, f"{revision} {size}", state.activity, state.problem)
+
+
+def has_suggestions(project: Project) -> bool:
+    """Whether there are any to review, or soon will be."""
+    with project.reading() as db:
+        stored = runs.current(db) is not None or predictions.any_stored(db)
+        return stored or (live.is_on(project) and bool(labels.examples_by_type(db)))
 
 
 def save(project: Project, decisions: Sequence[Decision], author: str) -> Saved:

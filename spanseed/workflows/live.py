@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from spanseed.storage import cache, predictions, settings
-from spanseed.storage.project import Database, Project
+from spanseed.storage.project import Project
 from spanseed.workflows import supervising
 
 LIVE_VARIABLE = "SPANSEED_LIVE"
@@ -26,21 +26,22 @@ class State:
     problem: str = ""
 
 
-def is_on(db: Database) -> bool:
-    return settings.get(db, "live", os.environ.get(LIVE_VARIABLE, "on")) != "off"
+def is_on(project: Project) -> bool:
+    with project.reading() as db:
+        return settings.get(db, "live", os.environ.get(LIVE_VARIABLE, "on")) != "off"
 
 
-def switch(db: Database, *, on: bool) -> None:
-    settings.put(db, "live", "on" if on else "off")
-    if not on:
-        predictions.withdraw_live(db)
+def switch(project: Project, *, on: bool) -> None:
+    with project.writing() as db:
+        settings.put(db, "live", "on" if on else "off")
+        if not on:
+            predictions.withdraw_live(db)
 
 
 def keep_awake(project: Project) -> State:
     """Call this for as long as someone is looking. It starts the worker if need be."""
-    with project.reading() as db:
-        if not is_on(db):
-            return State()
+    if not is_on(project):
+        return State()
     if seconds_unwatched(project) > _WAKE_SECONDS:
         cache.write_note(project, "awake", time.time())
         if seconds_unwatched(project) < _WAKE_SECONDS:  # or else the folder cannot be written

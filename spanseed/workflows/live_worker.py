@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path
 
+from spanseed.engine import hardware
 from spanseed.engine.protocols import AdaptOptions, Progress
 from spanseed.storage import cache, runs
 from spanseed.storage.project import Project
@@ -35,8 +36,10 @@ def _wanted(project: Project, idle_seconds: float) -> AdaptOptions | None:
     if not project.exists() or live.seconds_unwatched(project) > idle_seconds:
         return None
     with project.reading() as db:
-        chosen, on = runs.chosen_options(db), live.is_on(db)
-    return AdaptOptions(encoder=chosen.encoder, device=chosen.device) if on else None
+        chosen = runs.chosen_options(db)
+    return (
+        AdaptOptions(encoder=chosen.encoder, device=chosen.device) if live.is_on(project) else None
+    )
 
 
 def _work(project: Project, options: AdaptOptions, idle_seconds: float) -> None:
@@ -52,6 +55,7 @@ def _work(project: Project, options: AdaptOptions, idle_seconds: float) -> None:
         amount = f": {progress.done:,} of {progress.total:,}" if progress.total else ""
         live.announce(project, live.State(activity=progress.stage + amount))
 
+    cache.write_note(project, "device", hardware.unused_gpu(options.device))
     reader = quick.Reader.load(options, cache.StateCache(project.cache_folder / "states"), report)
     live.announce(project, live.State())
     suggester = Suggester(project, LiveModel(reader, quick.Settings()))

@@ -63,6 +63,7 @@ class ModelWork:
         with self.project.reading() as db:
             run = runs.get(db, job.run_id)
         device = hardware.describe_device(run.options.device)
+        cache.write_note(self.project, "device", hardware.unused_gpu(run.options.device))
         with self.project.writing() as db:
             jobs.set_device(db, job.id, device)
         (self._adapt if job.kind is Kind.ADAPT else self._tag)(job, run, report)

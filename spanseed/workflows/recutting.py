@@ -1,6 +1,7 @@
 """Joining and splitting sentences where the splitter erred. Every label comes along."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Extent, Status
@@ -12,21 +13,29 @@ from spanseed.storage.sentences import StoredSentence
 MAX_JOINED_WORDS = 2 * MAX_SENTENCE_WORDS
 
 
-def join(project: Project, sentence_id: int, *, with_next: bool) -> tuple[list[int], list[int]]:
-    """Returns the ids of the sentences that went, and of those that took their place."""
+class Recut(NamedTuple):
+    gone: Sequence[int]  # the ids of the sentences that went
+    made: Sequence[int]  # and of those that took their place
+    unconfirmed: bool = False  # a confirmed sentence went into one that is not
+
+
+def join(project: Project, sentence_id: int, *, with_next: bool) -> Recut:
     with project.writing() as db:
         sentence = _sentence(db, sentence_id)
         neighbour = sentences.neighbours(db, [sentence_id])[sentence_id][with_next]
         if neighbour is None or neighbour.document_id != sentence.document_id:
             raise SpanseedError("Only sentences of one document can be joined.")
         both = sorted([sentence, _sentence(db, neighbour.id)], key=lambda s: s.words)
+        if both[0].reserved != both[1].reserved:
+            raise SpanseedError("A check sentence can be joined only with another check sentence.")
         words = both[0].words + both[1].words
         if len(words) > MAX_JOINED_WORDS:
             raise SpanseedError(f"A sentence can have at most {MAX_JOINED_WORDS} words.")
-        return [s.id for s in both], _recut(db, both, [words])
+        confirmed = sum(half.status is Status.CONFIRMED for half in both)
+        return Recut([s.id for s in both], _recut(db, both, [words]), confirmed == 1)
 
 
-def split(project: Project, sentence_id: int, before_word: int) -> tuple[list[int], list[int]]:
+def split(project: Project, sentence_id: int, before_word: int) -> Recut:
     with project.writing() as db:
         sentence = _sentence(db, sentence_id)
         if not 0 < before_word < len(sentence.words):
@@ -35,7 +44,28 @@ def split(project: Project, sentence_id: int, before_word: int) -> tuple[list[in
         if any(label.start < edge < label.end for label in sentence.labels):
             raise SpanseedError("That would cut a label in two.")
         halves = [sentence.words[:before_word], sentence.words[before_word:]]
-        return [sentence_id], _recut(db, [sentence], halves)
+        return Recut([sentence_id], _recut(db, [sentence], halves))
+
+
+def undo(project: Project, gone: Sequence[int], made: Sequence[int]) -> Recut:
+    """Take back the join or split that returned these ids. The old sentences are as they were."""
+    with project.writing() as db:
+        new = [_sentence(db, number) for number in made]
+        old = [found for number in gone if (found := sentences.retired(db, number))]
+        if not old or len(old) < len(gone) or _words(old) != _words(new):
+            raise SpanseedError("Those sentences have been joined or split again since.")
+        texts.replace_sentences(db, made, gone)
+        back = [_sentence(db, number) for number in gone]
+        if [s for one in back for s in one.labels] != [s for one in new for s in one.labels]:
+            raise SpanseedError("The labels have changed since. Split or join the sentence anew.")
+        for sentence in back:
+            if sentence.revision and sentence.status is Status.CONFIRMED:
+                labels.set_unchecked(db, sentence.id, labels.unchecked_in(db, sentence.revision.id))
+    return Recut(made, gone)
+
+
+def _words(run: Sequence[StoredSentence]) -> list[tuple[int, bool, Extent]]:
+    return [(one.document_id, one.reserved, word) for one in run for word in one.words]
 
 
 def _sentence(db: Database, sentence_id: int) -> StoredSentence:

@@ -1,16 +1,44 @@
-"""Merging and deleting types. Either changes many labels at once, so a backup comes first."""
+"""Defining a project's entity types. Merging or deleting one takes a backup first."""
 
 from spanseed.storage import types
 from spanseed.storage.project import Project
+from spanseed.storage.types import StoredType
+
+
+def all_types(project: Project) -> list[StoredType]:
+    with project.reading() as db:
+        return types.all_types(db)
+
+
+def names(project: Project) -> dict[int, str]:
+    with project.reading() as db:
+        return types.names_by_id(db)
+
+
+def by_any_name(project: Project) -> dict[str, StoredType]:
+    """The type that an imported label is filed under, by the `name_key` of the label's name."""
+    with project.reading() as db:
+        return types.by_any_name(db)
+
+
+def add(project: Project, name: str, description: str, source_url: str | None = None) -> None:
+    with project.writing() as db:
+        types.add(db, name, description, source_url)
+
+
+def update(project: Project, edited: StoredType) -> None:
+    with project.writing() as db:
+        types.update(db, edited)
 
 
 def merge(project: Project, type_id: int, *, into: int) -> None:
-    project.back_up("before merging types")
+    known = names(project)
+    project.back_up(f"before merging {known.get(type_id, '')} into {known.get(into, '')}")
     with project.writing() as db:
         types.merge(db, type_id, into=into)
 
 
 def delete(project: Project, type_id: int) -> None:
-    project.back_up("before deleting a type")
+    project.back_up(f"before deleting {names(project).get(type_id, '')}")
     with project.writing() as db:
         types.delete(db, type_id)

@@ -2,7 +2,7 @@
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Status
-from spanseed.storage import history, labels, sentences, types
+from spanseed.storage import history, labels, sentences
 from spanseed.storage.history import Version
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Origin, StoredSentence
@@ -16,20 +16,24 @@ def versions(project: Project, sentence_id: int) -> tuple[StoredSentence, list[V
 
 
 def restore(project: Project, sentence_id: int, version: Version, author: str) -> None:
-    """As a new revision, so that this too can be taken back."""
+    """As a new revision, so that this too can be taken back.
+
+    A version from before a join replaces only its own part, and cannot confirm the other.
+    """
+    start, end = version.extent
     with project.writing() as db:
         sentence = _sentence(db, sentence_id)
-        # A version from before a join knew only some of these words.
-        status = version.status if version.sentence_id == sentence.id else Status.DRAFT
+        outside = [span for span in sentence.labels if span.end <= start or end <= span.start]
+        rejected = [r for r in sentence.rejections if r.end <= start or end <= r.start]
         labels.add_revision(
             db,
             sentence.id,
-            filter(sentence.holds, version.labels),
-            status=status,
+            [*outside, *filter(sentence.holds, version.labels)],
+            status=version.status if version.extent == sentence.extent else Status.DRAFT,
             origin=Origin.DRAWN,
             author=author,
-            rejections=filter(sentence.holds, version.rejections),
-            unchecked=sentence.unchecked | types.added_since(db, version.id),
+            rejections=[*rejected, *filter(sentence.holds, version.rejections)],
+            unchecked=labels.unchecked_in(db, version.id),
         )
 
 

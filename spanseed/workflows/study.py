@@ -12,6 +12,7 @@ from spanseed.engine.records import Mention
 from spanseed.engine.slips import Use
 from spanseed.storage import cache
 from spanseed.storage.project import Project
+from spanseed.workflows import live_lesson
 
 # The page asks again and again. Once it stops, so does the work, which would slow suggestions.
 _WANTED_SECONDS = 5
@@ -82,3 +83,9 @@ def latest(project: Project) -> Study | None:
 
 def publish(project: Project, study: Study) -> None:
     cache.write_note(project, "study", _SHAPE.dump_python(study))
+
+
+def is_current(project: Project, study: Study) -> bool:
+    """Whether nothing has been labelled or changed since it was made."""
+    with project.reading() as db:
+        return study.stamp == live_lesson.stamp(db)

@@ -42,6 +42,7 @@ DIED = (
     "or have run out of memory. Your labels are safe."
 )
 _START_SECONDS = 60
+_OWN_CONSOLE = ("CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP")
 
 
 @contextmanager
@@ -71,7 +72,9 @@ def start_worker(project: Project, worker: Worker = JOBS) -> None:
             stdout=log,
             stderr=log,
             env=ENVIRONMENT | os.environ | {"PYTHONPATH": path},
-            start_new_session=True,  # it outlives a restart of the app
+            # It outlives the app and its console: the first on POSIX, the second on Windows.
+            start_new_session=True,
+            creationflags=sum(getattr(subprocess, flag, 0) for flag in _OWN_CONSOLE),
         )
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
 

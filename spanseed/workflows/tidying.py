@@ -5,9 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.files import typed_path
 from spanseed.storage import jobs, predictions, runs
 from spanseed.storage.project import DATABASE, Database, Project
 from spanseed.storage.runs import Run
+from spanseed.workflows import home
 
 
 class DiskUse(NamedTuple):
@@ -42,15 +45,23 @@ def clear_old_runs(project: Project) -> None:
 
 
 def _old_runs(project: Project, db: Database) -> list[Run]:
-    """Those with a model that is not in use, at work, or chosen for a run to start from."""
-    at_work = [runs.get(db, job.run_id) for job in jobs.active(db)]
-    needed = [runs.current(db), *at_work]
-    origins = {runs.chosen_options(db).start_from, *(run.options.start_from for run in at_work)}
+    """Those with a model that is not in use, at work, or chosen by any project to start from."""
+    needed = [runs.current(db), *(runs.get(db, job.run_id) for job in jobs.active(db))]
+    origins = _origins(db)
+    for key in home.project_keys():
+        with suppress(SpanseedError), home.open_project(key).reading() as other:
+            origins |= _origins(other)
     return [
         run
         for run in runs.all_runs(db)
-        if run.has_model and run not in needed and str(project.model_folder(run.id)) not in origins
+        if run.has_model and run not in needed and project.model_folder(run.id) not in origins
     ]
+
+
+def _origins(db: Database) -> set[Path]:
+    """The model folders that a project's next run, or one under way, starts from."""
+    options = [runs.chosen_options(db), *(runs.get(db, j.run_id).options for j in jobs.active(db))]
+    return {typed_path(one.start_from).resolve() for one in options if one.start_from}
 
 
 def _size(path: Path) -> int:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, get_args
 
+from spanseed.engine.documents import text_digest
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.files import File
 from spanseed.engine.formats import reading
@@ -17,7 +18,7 @@ from spanseed.engine.notes import Notes
 from spanseed.engine.protocols import MAX_TYPES
 from spanseed.engine.records import Document, Sentence, Span, Status
 from spanseed.engine.tags import name_key
-from spanseed.storage.texts import Fingerprint
+from spanseed.storage.sources import Fingerprint
 from spanseed.storage.types import MAX_NAME_LENGTH
 
 # What the labels in a file are worth: every entity is marked, only some are, or leave them out.
@@ -70,6 +71,8 @@ class ReadFile:
     amounts: Amounts
     complete: bool  # its confirmed sentences can be taken as such
     position: int  # in the spool
+    digests: list[bytes]  # of each document's text
+    pretokenized_sentences: bool  # it has no documents, only sentences that were already cut
 
 
 @dataclass
@@ -116,8 +119,11 @@ def read(upload: Upload, spool: Spool | None = None) -> Contents:
     for file, documents in reading.by_file(upload.file, options, contents.notes):
         amounts, digest = Amounts(files=1), hashlib.sha256()
         position, confirmed = spool.position if spool else 0, 0
+        digests, bare = [], True
         for document in documents:
             amounts.count(document)
+            digests.append(text_digest(document.text))
+            bare = bare and document.pretokenized and len(document.sentences) == 1
             confirmed += sum(s.status is Status.CONFIRMED for s in document.sentences)
             _check_types(document, type_keys, contents.notes)
             spans = [(span.start, span.end, span.label, span.score) for span in document.spans]
@@ -135,7 +141,9 @@ def read(upload: Upload, spool: Spool | None = None) -> Contents:
             file.digest((options.column or "").casefold()), digest.hexdigest()
         )
         complete = marked and upload.label_use == "complete"
-        contents.files.append(ReadFile(file.source, fingerprint, amounts, complete, position))
+        contents.files.append(
+            ReadFile(file.source, fingerprint, amounts, complete, position, digests, bare)
+        )
         contents.amounts += amounts
     return contents
 

@@ -1,8 +1,6 @@
 """A type's description from Wikipedia. Only the name that is looked up leaves the machine."""
 
 import os
-import threading
-from concurrent.futures import Future
 from dataclasses import dataclass
 from urllib.parse import quote
 from urllib.request import getproxies
@@ -11,13 +9,19 @@ import httpx
 import regex
 import wikipediaapi
 
+from spanseed.engine.background import in_background
 from spanseed.engine.documents import from_text
 from spanseed.engine.errors import SpanseedError
+from spanseed.storage import settings
+from spanseed.storage.project import Project
 from spanseed.storage.types import MAX_DESCRIPTION_LENGTH
 from spanseed.version import VERSION
 
 # Names a MediaWiki server to ask instead of wikipedia.org, such as a mirror inside a company.
 MIRROR_VARIABLE = "SPANSEED_WIKIPEDIA_URL"
+# With the value "off", Wikipedia is never asked.
+SWITCH_VARIABLE = "SPANSEED_WIKIPEDIA"
+OFF = "off"
 LANGUAGES = {
     "en": "English", "simple": "Simple English", "ar": "العربية", "cs": "Čeština", "da": "Dansk",
     "de": "Deutsch", "el": "Ελληνικά", "es": "Español", "fa": "فارسی", "fi": "Suomi",
@@ -30,6 +34,10 @@ LANGUAGES = {
 _DEADLINE_SECONDS = 4.0
 _USER_AGENT = f"spanseed/{VERSION} (describes the entity types of a local labelling app)"
 _CHOICES = 8
+_REFUSALS = {
+    403: "refused the request, or your network bars it.",
+    429: "is getting too many requests from your network. Try again in a minute.",
+}
 _NOT_IN_TITLES = regex.compile(r"[\s_|#<>\[\]{}]+")
 
 
@@ -48,21 +56,32 @@ class Choices:
     titles: list[str]
 
 
+def is_allowed() -> bool:
+    return os.environ.get(SWITCH_VARIABLE) != OFF
+
+
+def language_of(project: Project) -> str:
+    """The language that the project's types are looked up in, or `OFF`."""
+    with project.reading() as db:
+        return settings.get(db, "language", "en") if is_allowed() else OFF
+
+
+def choose_language(project: Project, language: str) -> None:
+    with project.writing() as db:
+        settings.put(db, "language", language)
+
+
 def look_up(name: str, language: str) -> Article | Choices:
     """Answers within the deadline, which a socket's timeout alone would not: DNS can hang too."""
+    if not is_allowed():
+        raise SpanseedError("Looking up Wikipedia is switched off.")
     if language not in LANGUAGES:
         raise SpanseedError(f"Unknown language “{language}”.")
-    result: Future[Article | Choices] = Future()
-
-    def ask() -> None:
-        try:
-            result.set_result(_ask(name, language))
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=ask, daemon=True).start()
     try:
-        return result.result(_DEADLINE_SECONDS)
+        return in_background(lambda: _ask(name, language)).result(_DEADLINE_SECONDS)
+    except wikipediaapi.WikiHttpError as error:
+        cause = _REFUSALS.get(error.status_code, f"answered with error {error.status_code}.")
+        raise SpanseedError(f"Wikipedia {cause} Type a description yourself.") from error
     # Besides its own errors, the library raises KeyError for an error in a 200 reply, and httpx
     # raises ValueError or ImportError for a proxy that it cannot use. None may stop the person.
     except Exception as error:

@@ -25,7 +25,7 @@ class WorkingPool:
         self._searched: set[str] = set()
 
     def update(self, db: Database, pinned: Sequence[int]) -> None:
-        """Drop what was decided, and fill up with random sentences. The `pinned` always belong."""
+        """Drop what was confirmed, and fill up with random sentences. The `pinned` always stay."""
         if (stamp := pool.stamp(db)) != self._stamp:
             self._lot, self._stamp, self._more_to_draw = -1.0, stamp, True
         self.sentences |= sentences.by_ids(db, [n for n in pinned if n not in self.sentences])
@@ -36,7 +36,7 @@ class WorkingPool:
             self._add(drawn)
         kept = set(pinned)
         standings = pool.standings(db, self.sentences).items()
-        self.standings = {n: standing for n, standing in standings if standing.to_do or n in kept}
+        self.standings = {n: own for n, own in standings if own.to_do or own.skipped or n in kept}
         self.sentences = {n: s for n, s in self.sentences.items() if n in self.standings}
 
     @property
