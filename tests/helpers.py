@@ -20,7 +20,7 @@ from spanseed.engine.records import Span, Status
 from spanseed.storage import predictions, runs, sentences, types
 from spanseed.storage.sentences import Label, Origin
 from spanseed.storage.texts import Scope
-from spanseed.workflows import exporting, importing, labelling, live
+from spanseed.workflows import adapting, exporting, importing, labelling, live
 from spanseed.workflows.uploads import Upload
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -132,9 +132,8 @@ def predict(project, run_id, sentence_id, *spans):
 
 
 def go_live(project):
-    with project.writing() as db:
-        runs.choose_options(db, runs.RunOptions(encoder=SMALL_ENCODER, device="cpu"))
-        live.switch(db, on=True)
+    adapting.choose_options(project, runs.RunOptions(encoder=SMALL_ENCODER, device="cpu"))
+    live.switch(project, on=True)
 
 
 def exported_documents(project, scope="confirmed", **options):

@@ -144,3 +144,34 @@ def test_an_option_that_the_command_lacks_is_not_all_that_is_advised():
 def test_a_split_needs_a_file_name():
     run("import project support.jsonl")
     assert "is a folder" in run("export project . --format conll --split 1/1/1", code=1).stderr
+
+
+def test_a_mistyped_command_is_named():
+    assert "Did you mean 'export'" in run("exprot a b", code=2).stderr.replace("(", "").replace(
+        " one of:", ""
+    )
+
+
+def test_tag_takes_one_string_and_draws_no_bar_into_a_log(capsys):
+    model = spanseed.load(Path(__file__).parent / "released" / "model-1")
+    model.tag_file("gold.conll", "out.conll")
+    assert capsys.readouterr().err == ""
+    with pytest.raises(spanseed.SpanseedError, match="one string, not a list"):
+        model.tag(["One.", "Two."])
+
+
+def test_unreviewed_predictions_are_no_gold():
+    guessed = {"text": "Took zinc.", "spans": [{"start": 5, "end": 9, "label": "A", "score": 0.9}]}
+    Path("guessed.jsonl").write_text(json.dumps(guessed))
+    assert "nobody has confirmed" in run("evaluate guessed.jsonl guessed.jsonl", code=1).stderr
+    Path("mixed.jsonl").write_text(jsonl("Took [iron|A].") + json.dumps(guessed))
+    with pytest.warns(UserWarning, match="nobody confirmed, left out: 1"):
+        assert spanseed.evaluate("mixed.jsonl", "mixed.jsonl")["support"] == 1
+
+
+def test_a_database_that_was_cut_short_is_not_archived():
+    run("import project support.jsonl")
+    database = Path("project", "project.sqlite")
+    database.write_bytes(database.read_bytes()[:-3000])
+    assert "is damaged" in run("archive project out.zip", code=1).stderr
+    assert not Path("out.zip").exists()

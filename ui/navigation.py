@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.storage import sentences, settings, types
-from spanseed.storage.project import Project
 from spanseed.workflows import home
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import Project
 
 PAGES_KEY = "pages"
 _PROJECT_KEY = "project"
@@ -36,9 +36,9 @@ def current_project() -> Project | None:
 def enter(project: Project) -> NoReturn:
     """Open a project at the page where the person stopped."""
     st.session_state[_PROJECT_KEY] = project.folder.name
-    with project.reading() as db:
-        first = "Label" if types.all_types(db) and sentences.tally(db).sentences else "Types"
-        name = settings.get(db, "page", first)
+    overview = Overview.of(project)
+    first = "Label" if overview.types and overview.tally.sentences else "Types"
+    name = home.last_page(project) or first
     st.switch_page(page(name), query_params={_PROJECT_KEY: project.folder.name})
 
 
@@ -64,8 +64,8 @@ def next_step(name: str, label: str, *, primary: bool = True) -> None:
 
 def needs_types_and_texts(project: Project) -> bool:
     """Says so, and leads there, if one of the first two steps is still to do."""
-    with project.reading() as db:
-        has_types, has_texts = bool(types.all_types(db)), sentences.tally(db).sentences > 0
+    overview = Overview.of(project)
+    has_types, has_texts = bool(overview.types), overview.tally.sentences > 0
     if not has_types:
         st.info("First say what kinds of thing you want to find.")
         next_step("Types", "Define your types")

@@ -13,7 +13,7 @@ from typing import Any
 import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.ui.routes import ROUTES
+from spanseed.ui.editor.routes import ROUTES
 from spanseed.workflows.home import HOME_VARIABLE, home_folder
 
 __all__ = ["ROUTES", "SCRIPT", "launch"]

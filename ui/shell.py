@@ -1,19 +1,18 @@
 """What surrounds every page."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from spanseed.engine.errors import SpanseedError
-from spanseed.storage import settings
-from spanseed.storage.project import Project
 from spanseed.ui import navigation
+from spanseed.ui.editor.component import flush_outbox
 from spanseed.ui.views import adapt, export, label, projects, quality, review, terms, texts, types
-from spanseed.ui.widgets.span_editor import courier
 from spanseed.ui.widgets.text import showing_errors, styled
+from spanseed.workflows import home
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import Project
 
 _View = Callable[[Project], None]
 
@@ -50,20 +49,15 @@ def show() -> None:
     st.set_page_config(page_title=f"{page.title} · spanseed")
     with showing_errors():
         if project:
-            courier(project)
+            flush_outbox(project)
         page.run()
 
 
 def _step(name: str, view: _View, project: Project | None) -> None:
     if project is None:
         st.switch_page(navigation.page("Projects"))
-    with project.reading() as db:
-        title, last_page = settings.get(db, "name"), settings.get(db, "page")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(name, anchor=False, width="content")
-        styled(title, "project")
-    if name != last_page:
-        # A project on a full or read-only disk can still be read and exported.
-        with suppress(SpanseedError), project.writing() as db:
-            settings.put(db, "page", name)
+        styled(Overview.of(project).name, "project")
+    home.remember_page(project, name)
     view(project)

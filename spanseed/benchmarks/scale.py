@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from spanseed import api
 from spanseed.benchmarks import processes
+from spanseed.benchmarks.app_client import AppClient, running_app
 from spanseed.benchmarks.simulation import labelled
 from spanseed.engine import formats
 from spanseed.engine.documents import from_words
@@ -23,7 +24,6 @@ from spanseed.storage import sentences, types
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Order, Queue
 from spanseed.storage.runs import RunOptions
-from spanseed.ui.visitor import Visitor, visiting
 from spanseed.workflows import adapting, live, supervising
 
 _PAGES = ("", "types", "texts", "label", "terms", "adapt", "review", "quality", "export")
@@ -72,8 +72,8 @@ def _write_corpus(pool: Sequence[Example], size: int, path: Path) -> None:
 
 
 def _answers(project: Project, pool: Sequence[Example], options: RunOptions) -> Iterator[str]:
+    live.switch(project, on=False)
     with project.writing() as db:
-        live.switch(db, on=False)
         used, unused = types.all_types(db)[0].id, types.add(db, "Found nowhere")
     ((common, _),) = Counter(w for e in pool for w in e.words if w.isalpha()).most_common(1)
     queues = {order.value: Queue(order=order) for order in Order} | {
@@ -93,26 +93,26 @@ def _answers(project: Project, pool: Sequence[Example], options: RunOptions) -> 
         "search, no match": Queue(search="xyzzy", order=Order.USEFUL),
     }
     started = time.perf_counter()
-    with visiting(project) as visitor:
-        visitor.open("")
+    with running_app(project) as client:
+        client.open("")
         yield f"  first page, from starting the app: {time.perf_counter() - started:.1f} s"
-        yield _listed("pages", {p or "projects": partial(visitor.open, p) for p in _PAGES})
-        yield _listed("queues", {n: partial(visitor.ask, "cards", q) for n, q in queues.items()})
+        yield _listed("pages", {p or "projects": partial(client.open, p) for p in _PAGES})
+        yield _listed("queues", {n: partial(client.ask, "cards", q) for n, q in queues.items()})
         try:
             adapting.start(project, options)
             while (job := adapting.latest_job(project)) and job.active and not job.total:
                 time.sleep(0.1)
-            waits = [_milliseconds(partial(_label, visitor)) for _ in range(_DECISIONS)]
+            waits = [_milliseconds(partial(_label, client)) for _ in range(_DECISIONS)]
         finally:
             supervising.stop_worker(project)
     yield f"  labelling while adapting, ms: median {median(waits):.0f}; at most {max(waits):.0f}"
 
 
-def _label(visitor: Visitor) -> None:
-    for card in visitor.ask("cards", Queue(), few=True)["cards"][:1]:
+def _label(client: AppClient) -> None:
+    for card in client.ask("cards", Queue(), few=True)["cards"][:1]:
         fields = {"id": uuid.uuid4().hex, "sentence": card["id"], "labels": []}
         decision = fields | {"status": "confirmed", "origin": "accepted"}
-        visitor.ask("decisions", Queue(), decisions=[decision])
+        client.ask("decisions", Queue(), decisions=[decision])
 
 
 def _listed(title: str, actions: dict[str, Callable[[], object]]) -> str:

@@ -16,7 +16,7 @@ from spanseed.engine.tasks import read_task
 from spanseed.storage import types
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
-from spanseed.storage.sentences import Origin, StoredSentence
+from spanseed.storage.sentences import Origin, Rejection, StoredSentence
 from spanseed.workflows import importing, labelling, live
 from spanseed.workflows.uploads import Upload
 
@@ -49,7 +49,7 @@ class Person:
             sentence.spans(truth.mentions, ids),
             Status.CONFIRMED,
             Origin.ACCEPTED,
-            rejections=[span[:2] for span in wrong],
+            rejections=[Rejection(*span[:3]) for span in wrong],
         )
         labelling.save(self.project, [decision], _AUTHOR)
         return pairs

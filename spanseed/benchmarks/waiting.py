@@ -7,7 +7,7 @@ from statistics import median
 
 from spanseed.benchmarks.simulation import Person, person_at_work
 from spanseed.engine.errors import SpanseedError
-from spanseed.storage import labels, runs
+from spanseed.storage import labels
 from spanseed.storage.queues import Order, Queue
 from spanseed.storage.runs import RunOptions
 from spanseed.workflows import adapting, live, supervising
@@ -23,9 +23,8 @@ def measure(
 ) -> Iterator[str]:
     """A line for each stage of one project's life. She takes `pace` seconds for a sentence."""
     with person_at_work(corpus, None, options.seed) as person:
-        with person.project.writing() as db:
-            runs.choose_options(db, options)
-            live.switch(db, on=True)
+        adapting.choose_options(person.project, options)
+        live.switch(person.project, on=True)
         try:
             yield f"First suggestions, from a cold worker: {_first_wait(person):.1f} s"
             yield _timed("While the pool is being read", person, decisions, pace)

@@ -1,6 +1,5 @@
 """`spanseed bench`: one command for each protocol."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -117,7 +116,7 @@ def _run(
 ) -> None:
     options = AdaptOptions(**chosen)
     results.read_rows(rows, results.Row)  # a faulty file should show before any training
-    with progress_bars(show=sys.stderr.isatty()) as on_progress:
+    with progress_bars() as on_progress:
         if source:
             first = source_options(options, source_method, source_settings or {})
             model = source_model(source, first, rows.parent / "sources", on_progress)

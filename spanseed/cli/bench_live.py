@@ -51,7 +51,7 @@ def reviewer(
     """From each support set, simulate a person who corrects live suggestions on pool.conll."""
     from spanseed.benchmarks import reviewing  # it brings in torch
 
-    with progress_bars(show=sys.stderr.isatty()) as on_progress:
+    with progress_bars() as on_progress:
         simulator = reviewing.Simulator(
             data, AdaptOptions(method="quick", **chosen), rows, on_progress
         )
@@ -73,7 +73,7 @@ def cold_start(
     """From no labels, count the sentences of pool.conll read until each type has an example."""
     from spanseed.benchmarks import reviewing  # it brings in torch
 
-    with progress_bars(show=sys.stderr.isatty()) as on_progress:
+    with progress_bars() as on_progress:
         simulator = reviewing.Simulator(
             data, AdaptOptions(method="quick", **chosen), rows, on_progress
         )

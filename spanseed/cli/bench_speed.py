@@ -1,6 +1,5 @@
-"""The `spanseed bench` commands that measure speed and memory."""
+"""The `spanseed bench` commands that measure speed, memory and robustness."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -19,7 +18,7 @@ from spanseed.progress_bars import progress_bars
 @click.option("--peer", default=speed.PEER, show_default=True, help="The pipeline's model.")
 def time_tagging(data: Path, tasks: tuple[str, ...], encoder: str | None, peer: str) -> None:
     """Time adapting, and tagging pool.conll beside the transformers pipeline, on the CPU."""
-    with progress_bars(show=sys.stderr.isatty()) as on_progress:
+    with progress_bars() as on_progress:
         for corpus, _, support in (task.partition("/") for task in tasks):
             print_lines(speed.measure(data / corpus, support, encoder, peer, on_progress))
 
@@ -47,4 +46,15 @@ def time_gpu(device: str, encoder: str | None, sentences: int) -> None:
     print_lines(gpu.measure(device, encoder, sentences))
 
 
-COMMANDS = [time_tagging, time_large_projects, time_gpu]
+@click.command("kills")
+@click.option("--count", type=COUNT, default=200, show_default=True)
+@click.option("--seed", type=int, default=0, show_default=True)
+def kill_server(count: int, seed: int) -> None:
+    """Kill the server at random while a client labels, and check that no decision is lost."""
+    from spanseed.benchmarks import kills  # it brings in Streamlit
+
+    with progress_bars() as on_progress:
+        print_lines([kills.measure(count, seed, on_progress)])
+
+
+COMMANDS = [time_tagging, time_large_projects, time_gpu, kill_server]

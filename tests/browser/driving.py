@@ -1,6 +1,7 @@
 """What a person does in the app."""
 
 from contextlib import suppress
+from urllib.parse import urlencode
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
@@ -19,10 +20,9 @@ class App:
     def __init__(self, page, url):
         self.page, self.url = page, url
 
-    def open(self, step="", project=None):
-        self.page.goto(
-            f"{self.url}/{step}" + (f"?project={project.folder.name}" if project else "")
-        )
+    def open(self, step="", project=None, **query):
+        query |= {"project": project.folder.name} if project else {}
+        self.page.goto(f"{self.url}/{step}?{urlencode(query)}")
         self._arrive(step, self.page.get_by_role("heading", level=1))
 
     def go(self, step):

@@ -18,12 +18,14 @@ def everything(project):
 
 
 def test_label_once_accept_everywhere_and_undo(app, project):
+    app.page.set_viewport_size({"width": 1280, "height": 800})
     app.open("label", project)
     app.word("zinc").dblclick()
     app.press("1", "/")
-    app.sees("2 places for “zinc”")
+    app.sees("2 occurrences of “zinc”")
     app.click("Label 2 as Drug", app.dialog)
-    app.sees("Labelled 2 places for “zinc” as Drug.")
+    app.sees("Labelled 2 occurrences of “zinc” as Drug.")
+    expect(app.page.get_by_role("button", name="Undo this")).to_be_in_viewport(ratio=1)
     expect(app.page.locator("mark")).to_have_count(2)
     assert everything(project)[:2] == [
         "Took [zinc|Drug], then [zinc|Drug].",
@@ -40,12 +42,12 @@ def test_label_once_accept_everywhere_and_undo(app, project):
 def test_a_group_is_taken_as_it_was_shown(app, project):
     predict(project, runs.LIVE, 1, (5, 9, 1, 0.9), (16, 20, 1, 0.9))
     app.open("terms", project)
-    app.sees("2 places for “zinc”")
+    app.sees("2 occurrences of “zinc”")
     predict(project, runs.LIVE, 2, (25, 29, 1, 0.9))
     first_box = {"x": 35, "y": 52}
     app.page.locator(".dvn-scroller").click(position=first_box)
     app.click("Reject 1")
-    app.sees("Rejected 1 place")
+    app.sees("Rejected 1 occurrence")
     assert everything(project)[:2] == ["Took [zinc|Drug?], then zinc.", "No [zinc|Drug?] today."]
 
 
@@ -61,5 +63,5 @@ def test_a_term_list_from_a_spreadsheet(app, project):
     app.sees("The list for Drug has 2 terms")
     app.settle()
     app.click("Label 2 as Drug")
-    app.sees("Labelled 2 places")
+    app.sees("Labelled 2 occurrences")
     assert shown(project, 3) == "Some [tin|Drug] and [**iron**|Drug]."

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spanseed.storage import runs
-from tests.helpers import add_file, add_types, exported, predict, rows
+from tests.helpers import add_file, add_types, decide, eventually, exported, predict, rows
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +53,59 @@ def test_a_whole_document_is_corrected_accepted_and_undone_at_once(app, project)
     expect(page.locator(".sentence")).to_have_text("Another one.")
 
 
-def test_search_leads_the_queue(app, project):
+def test_search_leads_the_queue_and_hands_the_keys_back(app, project):
     app.open("label", project)
-    app.type_in("Search", "ANOTH")
+    app.page.get_by_role("textbox", name="Search").fill("ANOTH")
+    app.press("Enter")
     expect(app.page.locator(".sentence")).to_have_text("Another one.")
+    app.press("ArrowRight", "1")
+    assert app.sentence() == "[Another|Drug] one."
+
+
+def test_undo_outlasts_the_document_view_and_takes_a_join_back(app, project):
+    app.open("label", project)
+    app.press("Enter")
+    app.click("Whole document")
+    expect(app.page.locator(".passage")).to_have_count(3)
+    app.click("Join with previous")
+    app.sees("Only one half was confirmed")
+    app.press("u")
+    expect(app.page.locator(".passage")).to_have_count(3)
+    assert exported(project) == ["Took vit."]
+    app.press("u")
+    app.saved()
+    assert exported(project) == []
+
+
+def test_accept_all_asks_if_part_of_the_text_is_off_the_screen(app, project):
+    add_file(project, "c.txt", "A long report. " * 60)
+    app.open("label", project, sentence=5)
+    app.click("Whole document")
+    app.click("Accept all 60")
+    app.sees("Not all 60 fit on the screen")
+    assert exported(project) == []
+    app.click("Accept all 60")
+    app.saved()
+    assert len(exported(project)) == 1
+
+
+def test_suggestions_reach_a_bare_sentence_and_one_that_was_passed(app, project):
+    app.open("label", project)
+    app.press("s")
+    app.saved()
+    predict(project, runs.LIVE, 1, (5, 8, 1, 0.9))
+    predict(project, runs.LIVE, 2, (10, 14, 1, 0.9))
+    decide(project, 4)  # stands for the live worker's news
+    eventually(lambda: app.sentence() == "[Zinc|Drug?] too.", 30)
+    app.press("-")
+    assert app.sentence() == "Zinc too."
+    app.press("ArrowUp")
+    assert app.sentence() == "Took [vit|Drug?]."
+
+
+def test_review_opens_at_the_head_of_its_queue(app, project):
+    for number in (1, 3):
+        predict(project, runs.LIVE, number)
+    decide(project, 2)
+    app.open("review", project)
+    assert app.sentence() == "Took vit."

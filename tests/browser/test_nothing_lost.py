@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.driving import App
 from tests.helpers import add_file, add_types, eventually, rows
@@ -67,3 +68,31 @@ def test_a_killed_server_gets_the_decisions_when_it_is_back(app, project, server
     app.sees("The app is not answering")
     with second:
         all_arrive(app, project, results)
+
+
+def test_with_the_server_stopped_no_dialog_covers_the_editor(app, project, server):
+    with Server(server.home) as second:
+        App(app.page, second.url).open("label", project)
+    app.page.wait_for_function(
+        "document.body.innerText.includes('Connection error')", polling="raf"
+    )
+    expect(app.dialog).to_have_count(0)
+    app.press("Enter")
+    assert app.sentence() == "Sentence number 2."
+
+
+def test_a_decision_that_the_server_fails_on_holds_up_no_other(app, project):
+    with project.writing() as db:
+        db.execute(
+            "CREATE TRIGGER faulty BEFORE INSERT ON revisions WHEN NEW.sentence_id = 2 "
+            "BEGIN SELECT raise(ABORT, 'a fault of ours'); END"
+        )
+    keys, results = keys_and_results(4)
+    app.open("label", project)
+    app.page.evaluate(BURST, keys)
+    app.sees("Sentence 2 could not be saved")
+    all_arrive(app, project, [results[0], *results[2:]])
+    with project.writing() as db:
+        db.execute("DROP TRIGGER faulty")
+    app.open("label", project)
+    all_arrive(app, project, [results[0], *results[2:], results[1]])

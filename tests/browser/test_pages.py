@@ -52,6 +52,22 @@ def test_an_ambiguous_name_offers_a_choice(app, description):
     expect(description).to_have_value("Mercury is a liquid metal.")
     source = app.page.get_by_role("link", name="this Wikipedia page")
     expect(source).to_have_attribute("href", "https://en.wikipedia.org/wiki/Mercury_%28element%29")
+    app.page.get_by_text("Mercury (planet)").click()
+    expect(description).to_have_value("Mercury is the planet nearest the Sun.")
+    app.type_in("Description", "Mercury is the planet nearest our Sun.")
+    app.type_in("Name", "Xyzzy")
+    expect(source).to_have_count(0)
+
+
+def test_a_half_typed_type_and_an_overlong_paste_are_not_lost(app, description):
+    app.type_in("Name", "Xyzzy")
+    app.sees("Wikipedia has no page")
+    app.type_in("Description", "long " * 300)
+    app.sees("A description can have 1,000 characters, and this has 1,499.")
+    app.go("Texts")
+    app.go("Types")
+    expect(app.page.get_by_role("textbox", name="Name", exact=True)).to_have_value("Xyzzy")
+    expect(description).to_have_value("long " * 300)
 
 
 def test_a_filled_description_follows_the_language_until_it_is_edited(app, description):
@@ -131,77 +147,6 @@ def test_rename_merge_and_delete_say_how_many_labels_they_touch(app, project):
     app.click("Delete type")
     expect(app.page.locator(".ss-chip")).to_have_count(1)
     assert exported(project) == ["[a|Drug] [b|Drug] [c|Drug] d"]
-
-
-def test_texts_are_previewed_before_anything_is_stored(app, project):
-    app.open("texts", project)
-    files = {"good.conll": b"zinc\tB-Drug\nhelps\tO\n", "bad.jsonl": b'{"text": "a"}\n{'}
-    app.upload(files)
-    app.sees("bad.jsonl, line 2: not valid JSON")
-    app.sees("New types will be added: Drug")
-    app.sees("problem below for: bad.jsonl")
-    expect(app.page.get_by_role("button", name="Add to project")).to_be_disabled()
-    app.click("Remove bad.jsonl")
-    app.page.get_by_role("tab", name="Paste text").click()
-    app.type_in("Your text", "One here. Another there.")
-    app.sees("1 document · 2 sentences")
-    assert rows(project, "SELECT * FROM sentences") == []
-    app.click("Add to project")
-    app.sees("Added 3 sentences with 1 label.")
-    assert exported(project) == ["[zinc|Drug] helps"]
-
-
-def test_what_a_file_leaves_open_is_asked(app, project):
-    app.open("texts", project)
-    app.upload({"tags.jsonl": b'{"tokens": ["zinc", "helps"], "ner_tags": [1, 0]}'})
-    app.page.get_by_role("textbox", name="What do 0, 1, 2").fill("O, B-Drug")
-    app.press("Enter")
-    app.sees("New types will be added: Drug")
-    app.click("Add to project")
-    app.sees("Added 1 sentence with 1 label.")
-    assert exported(project) == ["[zinc|Drug] helps"]
-
-
-def test_faulty_labels_can_be_left_out_or_mended(app, project, tmp_path):
-    path = tmp_path / "a.jsonl"
-    path.write_text('{"text": "zinc", "spans": [[0, 9, "Drug"]]}')
-    app.open("texts", project)
-    app.page.get_by_role("tab", name="From a folder").click()
-    app.page.get_by_role("textbox", name="The path of a folder").fill(str(path))
-    app.press("Enter")
-    app.sees("does not fit")
-    app.page.get_by_text("Leave the labels out").click()
-    expect(app.page.get_by_role("button", name="Add to project")).to_be_enabled()
-    path.write_text(jsonl("[zinc|Drug]"))
-    app.click("Read it again")
-    app.sees("New types will be added: Drug")
-
-
-def test_a_folder_is_added_with_a_report(app, project, tmp_path):
-    for name in ("a.txt", "b.md", "c.jpg"):
-        (tmp_path / name).write_text(f"From {name}")
-    app.open("texts", project)
-    app.page.get_by_role("tab", name="From a folder").click()
-    app.page.get_by_role("textbox", name="The path of a folder").fill(str(tmp_path))
-    app.press("Enter")
-    app.click("Add to project")
-    app.sees("They came from 2 documents in 2 files.")
-    app.sees("Files of other kinds, skipped: 1")
-
-
-def test_a_download_asked_for_twice_at_once_arrives(app, project):
-    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
-    app.open("export", project)
-    with app.page.expect_download() as arriving:
-        app.page.get_by_role("button", name="Download CoNLL").dblclick()
-    assert arriving.value.path().read_text() == "zinc\tB-Drug\nhelps\tO\n\n"
-
-
-def test_a_table_is_previewed_as_one(app, project):
-    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
-    app.open("export", project)
-    app.choose("Format", "Excel table")
-    expect(app.page.locator("[role=gridcell]", has_text="a.jsonl")).to_be_attached()
 
 
 def test_a_project_is_downloaded_and_restored(app, project):

@@ -11,6 +11,8 @@ DECISION = {"id": "a", "sentence": 1, "labels": [], "status": "confirmed", "orig
     ("change", "status"),
     [
         ({}, 200),
+        ({"decisions": [DECISION | {"rejections": [[0, 3]]}]}, 200),  # from an older editor
+        ({"decisions": [DECISION | {"sentence": 2**70}]}, 400),
         ({"uid": "guessed"}, 409),
         ({"project": "../home/trial"}, 409),
         ({"decisions": [DECISION | {"status": "predicted"}]}, 400),
@@ -24,3 +26,9 @@ def test_only_a_well_formed_request_with_the_uid_writes(server, project, change,
     reply = httpx.post(f"{server.url}/editor/decisions", json=body | change, trust_env=False)
     assert reply.status_code == status
     assert len(rows(project, "SELECT * FROM revisions")) == (status == 200)
+
+
+@pytest.mark.parametrize("host", ["", "localhost:x", "a@localhost", "localhost/", "[", "other"])
+def test_a_malformed_or_foreign_host_is_refused(server, host):
+    reply = httpx.post(f"{server.url}/editor/news", headers={"Host": host}, trust_env=False)
+    assert reply.status_code == 403

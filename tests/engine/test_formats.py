@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 
 from spanseed.engine import files, formats
-from spanseed.engine.documents import from_text
+from spanseed.engine.documents import from_text, from_words
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.notes import Notes
-from spanseed.engine.records import Mention, Status
+from spanseed.engine.records import Example, Mention, Status
 from tests.helpers import document, marked, parse, written, zipped
 from tests.strategies import labelled_texts
 
@@ -318,3 +318,17 @@ def test_brat_may_count_a_windows_line_ending_as_one():
     )
     (made,) = parse("a.zip", zipped({"a.txt": "low\r\niron\r\n" * 200, "a.ann": lines}))
     assert marked(made) == "[low\r\niron|X]\r\n" * 200
+
+
+def test_a_table_of_one_long_sentence_grows_with_its_entities_alone():
+    def size(entities):
+        words = ["zinc", "and"] * entities
+        mentions = [Mention(2 * n, 2 * n + 1, "Drug") for n in range(entities)]
+        return len(written("csv", [from_words([Example(words, mentions)], Status.CONFIRMED)]))
+
+    assert size(2000) < 2.1 * size(1000)
+
+
+def test_a_text_with_nul_is_read_back_from_brat():
+    (back,) = parse("out.zip", written("brat", [document("A\0b took [zinc|Drug].")]))
+    assert marked(back) == "A\ufffdb took [zinc|Drug]."

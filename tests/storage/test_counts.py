@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Status
-from spanseed.storage import labels, predictions, runs, texts
+from spanseed.storage import labels, predictions, runs, sources
 from spanseed.storage.project import Project
 from spanseed.workflows import recutting
 from tests.helpers import add_file, decide, jsonl, predict, rows, stored
@@ -33,7 +33,7 @@ ACTIONS = [
     lambda p, s: in_writing(p, predictions.restore, None),
     lambda p, s: recutting.split(p, s.id, 1),
     lambda p, s: recutting.join(p, s.id, with_next=True),
-    lambda p, s: in_writing(p, texts.remove_source, 2),
+    lambda p, s: in_writing(p, sources.remove_source, 2),
 ]
 
 

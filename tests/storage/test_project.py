@@ -58,3 +58,9 @@ def test_the_database_itself_guards_peoples_work(project, sql):
     decide(project, 1, (0, 4, 1))
     with pytest.raises(sqlite3.IntegrityError, match="append-only"), project.writing() as db:
         db.execute(sql)
+
+
+def test_a_copy_that_cannot_be_written_blames_its_own_path(project, tmp_path):
+    with pytest.raises(OSError, match="cannot be written") as failure:
+        project.copy_database(tmp_path / "missing" / "copy.sqlite")
+    assert "missing" in failure.value.filename

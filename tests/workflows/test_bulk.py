@@ -79,3 +79,20 @@ def test_a_late_type_reaches_confirmed_sentences_and_leaves_them_unchecked(proje
     with project.reading() as db:
         (taught,) = adapting.current_lesson(db)[0].examples
     assert ([m.label for m in taught.mentions], taught.unchecked) == (["Metal"], {"Metal"})
+
+
+def test_a_rejection_holds_for_its_own_type_alone(project):
+    found = len(bulk.occurrences(project, ["zinc"], 1))
+    apply(project, bulk.occurrences(project, ["zinc"], 2), accept=False)
+    assert [len(bulk.occurrences(project, ["zinc"], n)) for n in (1, 2)] == [found, 0]
+    undo(project)
+    assert len(bulk.occurrences(project, ["zinc"], 2)) == found
+
+
+@pytest.mark.parametrize(
+    ("term", "written"),
+    [("il-2", "IL-2"), ("Crohn's", "Crohn’s"), ("crohn’s", "Crohn's"), ("%", "%"), ("§", "§")],
+)
+def test_a_term_is_found_however_it_is_typed(project, term, written):
+    add_file(project, "b.txt", f"See {written} here.")
+    assert [found.text for found in bulk.occurrences(project, [term], 1)] == [written]

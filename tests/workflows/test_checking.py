@@ -1,14 +1,13 @@
 import pytest
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.quality import Interval
+from spanseed.engine.quality import Comparison, Interval
 from spanseed.storage import checks, runs, sentences, terms
 from spanseed.storage.queues import Queue
 from spanseed.storage.runs import RunOptions
-from spanseed.ui import wire
-from spanseed.workflows import adapting, advice, bulk, checking, labelling
+from spanseed.workflows import adapting, advice, bulk, checking, labelling, recutting, run_history
 from spanseed.workflows.live_lesson import LiveLesson
-from tests.helpers import add_file, add_types, exported, mark, predict, shown, stored
+from tests.helpers import add_file, add_types, exported, jsonl, mark, predict, shown, stored
 
 COUNT = 160
 
@@ -37,7 +36,9 @@ def zinc(project, number, score=0.9):
 
 def new_run(project):
     with project.writing() as db:
-        return runs.add(db, RunOptions(), runs.Lesson((), 0, 0))
+        run_id = runs.add(db, RunOptions(), runs.Lesson((), 0, 0))
+        runs.mark_saved(db, run_id, set_aside=False)
+    return run_id
 
 
 def test_check_sentences_get_no_suggestions_and_teach_nothing(project):
@@ -50,8 +51,8 @@ def test_check_sentences_get_no_suggestions_and_teach_nothing(project):
     assert (read_unlabelled | offered | set(ids(project))).isdisjoint(numbers)
 
     predict(project, runs.LIVE, numbers[0], zinc(project, numbers[0]))
-    card = wire.from_card(labelling.cards_of(project, numbers)[0], Queue())
-    assert (card["spans"], card["confidence"]) == ([], None)
+    card = labelling.cards_of(project, numbers)[0].shown(Queue())
+    assert (card.suggestions, card.confidence) == ((), None)
 
     labelled_check_set(project)
     with project.reading() as db:
@@ -100,10 +101,50 @@ def test_export_keeps_the_suggestions_above_a_threshold(project):
     [
         ((0.1, 0.02, 0.2), "still helps"),
         ((0, -0.03, 0.03), "helps little"),
-        ((-0.27, -0.4, -0.1), "possible slips"),
+        ((-0.27, -0.4, -0.1), "Possible label errors"),
         ((0.05, -0.1, 0.2), "not clear"),
     ],
 )
 def test_advice_claims_no_more_than_the_interval_allows(gain, verdict):
     assert verdict in advice.about_labelling(Interval(*gain), Interval(0.7, 0.6, 0.8))
     assert "little left" in advice.about_labelling(Interval(*gain), Interval(1, 0.95, 1))
+
+
+def test_nothing_is_said_against_labelling_while_a_type_needs_examples():
+    nothing, flat = Comparison([], []), Interval(0, -0.03, 0.03)
+    assert "helps little" in advice.advise(nothing, flat, {"Drug": 9})[0]
+    assert advice.advise(nothing, flat, {"Drug": 9, "Dose": 1}) == [
+        "Dose needs examples: it has 1, and 5 are a start."
+    ]
+
+
+def test_sentences_labelled_in_bulk_are_not_drawn_for_the_check_set(project):
+    bulk.apply(project, bulk.occurrences(project, ["zinc"], 1), accept=True, title=str, author="a")
+    with pytest.raises(SpanseedError, match="No more sentences can be spared"):
+        checking.draw_more(project)
+
+
+def test_a_check_sentence_is_not_scored_while_training_has_its_copy(project):
+    labelled_check_set(project)
+    assert len(checking.Assessment.of(project).scorable) == checking.SENTENCES_AT_A_TIME
+    add_file(project, "b.jsonl", jsonl("[ZINC|Drug] helps ."))
+    assert checking.Assessment.of(project).scorable == []
+
+
+def test_a_check_sentence_cannot_be_joined_to_one_that_trains(project):
+    numbers = labelled_check_set(project)
+    alone = next(n for n in numbers if n > 1 and n - 1 not in numbers)
+    with pytest.raises(SpanseedError, match="only with another check sentence"):
+        recutting.join(project, alone, with_next=False)
+
+
+def test_the_pages_agree_on_whose_suggestions_wait(project):
+    run = new_run(project)
+    with project.writing() as db:
+        runs.use(db, run)
+    predict(project, run, 1)
+    for number in (2, 3):
+        predict(project, runs.LIVE, number)
+    assert run_history.authorship(project)[1:] == (1, 2, 0)
+    assessment = checking.Assessment.of(project)
+    assert (assessment.run, assessment.helper.id) == (None, run)

@@ -13,7 +13,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.notes import Notes
 from spanseed.engine.records import Span, Status
 from spanseed.engine.words import MAX_SENTENCE_WORDS
-from spanseed.storage import labels, sentences, texts
+from spanseed.storage import labels, sentences, sources
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
 from spanseed.storage.texts import Scope
@@ -83,7 +83,9 @@ def test_one_faulty_file_stops_them_all(project):
 
 def test_the_same_file_is_added_once_but_repeats_inside_it_stay(project):
     assert add_file(project, "a.txt", "Again. Again.").added.sentences == 2
-    assert add_file(project, "copy.txt", "Again. Again.").duplicates == [("copy.txt", "a.txt")]
+    assert add_file(project, "copy.txt", "Again. Again.").duplicates.files == [
+        ("copy.txt", "a.txt")
+    ]
     resaved = add_file(project, "a.zip", zipped({"b.txt": "Again. Again.".encode("utf-16")}))
     assert resaved.remarks() == ["Files added before, skipped: 1 (a.zip/b.txt, as a.txt)"]
     assert rows(project, "SELECT count(*) FROM sentences") == [(2,)]
@@ -94,9 +96,9 @@ def test_a_file_can_be_removed_until_someone_works_on_it(project):
     add_file(project, "b.txt", "Kept.")
     decide(project, 3)
     with project.writing() as db:
-        texts.remove_source(db, 1)
+        sources.remove_source(db, 1)
         with pytest.raises(SpanseedError, match="worked on 1 "):
-            texts.remove_source(db, 2)
+            sources.remove_source(db, 2)
     assert rows(project, "SELECT text FROM sentences") == [("Kept.",)]
 
 

@@ -1,5 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from spanseed.demo import create_demo
 from spanseed.engine.errors import SpanseedError
 from spanseed.workflows import home
 from tests.helpers import add_types
@@ -30,10 +33,17 @@ def test_deleting_leaves_nothing(project):
 
 
 def test_names_are_unique_but_an_empty_project_can_be_made_twice(project):
-    assert home.empty_project(" trial ") == project
+    assert home.create_project(" trial ") == project
     add_types(project, "Drug")
-    assert home.empty_project("Trial") is None
     with pytest.raises(SpanseedError, match="already a project"):
         home.create_project("TRIAL")
     home.rename_project(project, "TRIAL")
     assert home.free_name("Trial") == "Trial (2)"
+
+
+@pytest.mark.parametrize("create", [create_demo, lambda: home.create_project("Fossils")])
+def test_both_halves_of_a_double_click_get_one_project(create):
+    with ThreadPoolExecutor() as pool:
+        first, second = (pool.submit(create) for _ in range(2))
+    assert first.result() == second.result()
+    assert len(home.project_keys()) == 1

@@ -4,7 +4,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Status
 from spanseed.storage import runs
 from spanseed.storage.queues import Queue
-from spanseed.workflows import labelling, recutting
+from spanseed.workflows import labelling, recutting, revisiting
 from tests.helpers import add_file, add_types, exported, mark, predict, shown, stored
 
 
@@ -17,8 +17,8 @@ def texts(project):
 
 
 def test_joining_keeps_labels_but_a_confirmed_half_does_not_vouch_for_the_other(project):
-    gone, (joined,) = recutting.join(project, 2, with_next=False)
-    assert gone == [1, 2]
+    gone, (joined,), unconfirmed = recutting.join(project, 2, with_next=False)
+    assert (gone, unconfirmed) == ([1, 2], True)
     assert shown(project, joined) == "Took [folic acid|Drug]. Then zinc."
     assert stored(project, joined).status is Status.DRAFT
     found = labelling.next_cards(project, Queue(search="zinc"), None, ())
@@ -28,7 +28,7 @@ def test_joining_keeps_labels_but_a_confirmed_half_does_not_vouch_for_the_other(
 def test_splitting_and_joining_again_changes_no_export(project):
     mark(project, 2, "Then [zinc|Drug].")
     before = exported(project)
-    _, (left, right) = recutting.split(project, 1, 1)
+    left, right = recutting.split(project, 1, 1).made
     assert [shown(project, left), shown(project, right)] == ["Took", "[folic acid|Drug]."]
     recutting.join(project, left, with_next=True)
     assert exported(project) == before
@@ -36,7 +36,7 @@ def test_splitting_and_joining_again_changes_no_export(project):
 
 def test_suggestions_come_along(project):
     predict(project, runs.LIVE, 2, (22, 26, 1, 0.9))
-    _, (_, right) = recutting.split(project, 2, 1)
+    _, right = recutting.split(project, 2, 1).made
     assert shown(project, right) == "[zinc|Drug?]."
 
 
@@ -48,3 +48,23 @@ def test_what_cannot_be_done_says_why(project):
     recutting.split(project, 2, 1)
     with pytest.raises(SpanseedError, match="elsewhere"):
         recutting.split(project, 2, 1)
+
+
+def test_a_join_is_undone_with_the_confirmation_unless_labels_have_changed(project):
+    recutting.undo(project, *recutting.join(project, 1, with_next=True)[:2])
+    assert exported(project) == ["Took [folic acid|Drug]."]
+    gone, made, _ = recutting.join(project, 1, with_next=True)
+    mark(project, *made, "Took [folic acid|Drug]. Then [zinc|Drug].")
+    with pytest.raises(SpanseedError, match="labels have changed"):
+        recutting.undo(project, gone, made)
+    assert exported(project) == ["Took [folic acid|Drug]. Then [zinc|Drug]."]
+
+
+def test_a_version_from_before_a_join_speaks_only_of_its_own_half(project):
+    mark(project, 2, "Then [zinc|Drug].")
+    (joined,) = recutting.join(project, 1, with_next=True).made
+    mark(project, joined, "Took folic acid. Then [zinc|Drug].")
+    sentence, versions = revisiting.versions(project, joined)
+    assert sentence.slice(*versions[-1].extent) == "Took folic acid."
+    revisiting.restore(project, joined, versions[-1], "tester")
+    assert shown(project, joined) == "Took [folic acid|Drug]. Then [zinc|Drug]."

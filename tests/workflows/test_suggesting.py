@@ -9,6 +9,7 @@ from spanseed.engine.protocols import AdaptOptions
 from spanseed.engine.records import Status
 from spanseed.storage import cache, runs, terms, types
 from spanseed.storage.runs import RunOptions
+from spanseed.storage.sentences import Rejection
 from spanseed.workflows import adapting, labelling, live, study, supervising
 from spanseed.workflows.live_model import LiveModel
 from spanseed.workflows.studying import Studier
@@ -53,7 +54,7 @@ def test_it_generalises_and_learns_from_a_rejection(project, suggester):
     add_file(project, "b.txt", "He was given heparin. She took heparin.")
     settle(suggester)
     assert shown(project, 8) == "She took [heparin|Drug?]."
-    rejected = [span[:2] for span in stored(project, 7).suggestions]
+    rejected = [Rejection(*span[:3]) for span in stored(project, 7).suggestions]
     labelling.save(project, [replace(decision(7), rejections=rejected)], "tester")
     settle(suggester)
     assert shown(project, 8) == "She took heparin."
@@ -138,8 +139,7 @@ def test_it_yields_to_a_run_for_as_long_as_the_check_set_shows_it_worse(project,
 @pytest.mark.usefixtures("faultless_run")
 def test_switching_it_off_brings_the_run_back(project):
     predict(project, runs.LIVE, 25)
-    with project.writing() as db:
-        live.switch(db, on=False)
+    live.switch(project, on=False)
     assert shown(project, 25) == "She took [aspirin|Drug?]."
 
 
@@ -186,6 +186,15 @@ def test_the_worker_says_what_is_wrong_recovers_and_leaves_when_switched_off(pro
     go_live(project)
     eventually(lambda: live.keep_awake(project).published)
     assert rows(project, "SELECT text FROM current_suggestions") == [("heparin",)]
-    with project.writing() as db:
-        live.switch(db, on=False)
+    live.switch(project, on=False)
     eventually(lambda: not supervising.workers(project))
+
+
+def test_a_skipped_sentence_keeps_getting_new_suggestions(project, suggester):
+    add_types(project, "Drug", "Symptom")
+    add_file(project, "a.txt", "She took zorbex.")
+    mark(project, 1, "She took zorbex.", status=Status.SKIPPED)
+    settle(suggester)
+    add_file(project, "b.jsonl", jsonl(*SUPPORT, "He got [zorbex|Drug] ."))
+    settle(suggester)
+    assert shown(project, 1) == "She took [zorbex|Drug?]."

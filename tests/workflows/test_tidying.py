@@ -1,6 +1,9 @@
+import pytest
+
+from spanseed.engine.errors import SpanseedError
 from spanseed.storage import predictions, runs
 from spanseed.storage.runs import Lesson, RunOptions
-from spanseed.workflows import tidying
+from spanseed.workflows import adapting, home, tidying
 from tests.helpers import add_file, add_types, predict, rows, shown
 
 
@@ -60,3 +63,20 @@ def test_predictions_from_a_file_give_way_only_to_a_later_run_and_come_back(proj
     with project.writing() as db:
         predictions.restore(db, earlier)
     assert shown(project, 1) == "[Zinc|Drug?] helps."
+
+
+def test_a_model_that_another_project_starts_from_is_not_cleared(project):
+    origin, _ = add_run(project), add_run(project)
+    assert [run.id for run in tidying.old_runs(project)] == [origin]
+    options = RunOptions(start_from=str(project.model_folder(origin)))
+    adapting.choose_options(home.create_project("Another"), options)
+    assert tidying.old_runs(project) == []
+
+
+def test_a_run_that_another_tab_has_cleared_cannot_be_switched_to(project):
+    old, new = add_run(project), add_run(project)
+    tidying.clear_old_runs(project)
+    with pytest.raises(SpanseedError, match="has been cleared"):
+        adapting.use_run(project, old)
+    with project.reading() as db:
+        assert runs.current(db).id == new

@@ -63,3 +63,17 @@ def test_a_proxy_that_cannot_be_used_is_like_being_offline(monkeypatch):
     monkeypatch.setenv("https_proxy", "unknown://127.0.0.1:1")
     with pytest.raises(SpanseedError, match="offline"):
         look_up("Drug", "en")
+
+
+@pytest.mark.parametrize(("status", "cause"), [(403, "refused"), (429, "too many requests")])
+def test_a_refusal_is_not_called_offline(wiki, status, cause):
+    wiki.canned = (status, "")
+    with pytest.raises(SpanseedError, match=cause):
+        look_up("Drug", "en")
+
+
+def test_switched_off_nothing_is_sent(wiki, project, monkeypatch):
+    monkeypatch.setenv(wikipedia.SWITCH_VARIABLE, "off")
+    with pytest.raises(SpanseedError, match="switched off"):
+        look_up("Drug", "en")
+    assert (wiki.requests, wikipedia.language_of(project)) == ([], wikipedia.OFF)

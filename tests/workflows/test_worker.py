@@ -1,6 +1,7 @@
 """The real worker process, with a real small encoder."""
 
 import socket
+import subprocess
 
 import pytest
 
@@ -75,3 +76,24 @@ def test_an_idle_worker_leaves_and_frees_the_lock(project):
     worker.serve(project, idle_seconds=0)
     with supervising.worker_lock(project, timeout=0) as free:
         assert free
+
+
+def test_trying_again_uses_the_options_chosen_since(project, monkeypatch):
+    monkeypatch.setattr(supervising, "start_worker", lambda _: None)
+    adapting.start(project, RunOptions(encoder="mistyped"))
+    adapting.cancel(project)
+    adapting.choose_options(project, OPTIONS)
+    adapting.retry(project, adapting.latest_job(project))
+    with project.reading() as db:
+        assert runs.all_runs(db)[0].options == OPTIONS
+
+
+def test_on_windows_the_worker_gets_a_console_of_its_own(project, monkeypatch):
+    asked, popen = {}, subprocess.Popen
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda _, **given: asked.update(given) or popen("true")
+    )
+    supervising.start_worker(project)
+    assert asked["creationflags"] == 0x8000200

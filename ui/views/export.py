@@ -9,15 +9,16 @@ import streamlit as st
 
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.splitting import shares_of
-from spanseed.storage import labels, predictions, types
-from spanseed.storage.project import Project
-from spanseed.storage.texts import Scope
 from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.widgets.download import download_button
 from spanseed.ui.widgets.later_types import later_types_notice
+from spanseed.ui.widgets.run_history import suggestion_sources
 from spanseed.ui.widgets.text import chips, counted
 from spanseed.ui.widgets.threshold import threshold
 from spanseed.workflows import downloads, exporting
 from spanseed.workflows.exporting import Choice, Totals
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import Project, Scope
 
 _FORMATS = {
     "conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),
@@ -33,7 +34,7 @@ _FORMATS = {
 _SCOPES = {
     Scope.CONFIRMED: "Confirmed sentences",
     Scope.PREDICTED: "Also suggestions that nobody has reviewed",
-    Scope.ALL: "Every sentence, as it stands",
+    Scope.ALL: "Every sentence, reviewed or not",
 }
 
 
@@ -49,7 +50,10 @@ def show(project: Project) -> None:
         name = st.selectbox("Format", _FORMATS, format_func=lambda name: _FORMATS[name][0])
         st.caption(_FORMATS[name][1])
         scope = st.radio("What goes in", _SCOPES, format_func=_SCOPES.__getitem__)
-        min_score = 0.0 if scope is Scope.CONFIRMED else threshold(project)
+        min_score = 0.0
+        if scope is not Scope.CONFIRMED:
+            suggestion_sources(project)
+            min_score = threshold(project, "export")
         choice = Choice(scope=scope, min_score=min_score, format=name)
         totals = exporting.expected(project, choice)
         if not totals.confirmed + totals.unreviewed:
@@ -61,17 +65,14 @@ def show(project: Project) -> None:
             shares = shares_of(left.text_input("Shares", "80/10/10"))
             choice = replace(choice, shares=shares, seed=right.number_input("Seed", 0, value=0))
             downloads.check_split(project, choice)
-        _summary(project, totals)
-        st.download_button(
+        overview = Overview.of(project)
+        _summary(overview, totals)
+        download_button(
             f"Download {_FORMATS[name][0]}" + " (three, in a ZIP)" * bool(choice.shares),
             partial(downloads.exported, project, choice),
-            file_name=downloads.file_name(project, choice),
-            mime="application/octet-stream",
-            on_click="ignore",  # a rerun could drop the function before the browser asks for it
-            type="primary",
-            icon=":material/download:",
+            downloads.file_name(project, choice),
         )
-        _cautions(project, name, scope, totals)
+        _cautions(overview, name, scope, totals)
     with preview:
         st.caption("How the file begins")
         _preview(downloads.beginning(project, choice), as_table=name in ("csv", "xlsx"))
@@ -86,21 +87,17 @@ def _preview(text: str, *, as_table: bool) -> None:
         st.code(text, language=None, height=400, wrap_lines=True)
 
 
-def _summary(project: Project, totals: Totals) -> None:
-    with project.reading() as db:
-        stored = types.all_types(db)
+def _summary(overview: Overview, totals: Totals) -> None:
     unreviewed = f" and {totals.unreviewed:,} unreviewed" if totals.unreviewed else ""
     st.write(
         f"**The file will hold {counted(totals.confirmed, 'confirmed sentence')}{unreviewed}.**"
     )
     about = "about " * totals.estimated
-    chips((one, about + counted(totals.labels[one.name], "label")) for one in stored)
+    chips((one, about + counted(totals.labels[one.name], "label")) for one in overview.types)
 
 
-def _cautions(project: Project, name: str, scope: Scope, totals: Totals) -> None:
-    with project.reading() as db:
-        unread = predictions.count_unread(db)
-        unconfirmed = (labels.labels_by_type(db) - labels.confirmed_by_type(db)).total()
+def _cautions(overview: Overview, name: str, scope: Scope, totals: Totals) -> None:
+    unread, unconfirmed = overview.unread, (overview.labels - overview.confirmed_labels).total()
     if totals.unreviewed:
         marks = FORMATS[name].marks_unreviewed
         marked = "The file marks them." if marks else f"{_FORMATS[name][0]} cannot mark them."
@@ -110,6 +107,6 @@ def _cautions(project: Project, name: str, scope: Scope, totals: Totals) -> None
     if scope is not Scope.CONFIRMED and unread:
         fate = "They are left out." if scope is Scope.PREDICTED else "They have no suggestions."
         st.info(f"No model has read {counted(unread, 'sentence')} yet. {fate}")
-        next_step("Adapt", "Have them read", primary=False)
+        next_step("Adapt", "Get suggestions for them", primary=False)
     if not FORMATS[name].spaces_in_names and any(" " in label for label in totals.labels):
         st.caption("In this format, the spaces in a type’s name become underscores.")

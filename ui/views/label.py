@@ -6,19 +6,19 @@ import streamlit as st
 
 from spanseed.engine.quality import MIN_SENTENCES
 from spanseed.engine.records import Status
-from spanseed.storage import checks, types
-from spanseed.storage.project import Project
-from spanseed.storage.queues import ANY_STATUS, Order, Queue
+from spanseed.ui.editor.component import span_editor
 from spanseed.ui.navigation import needs_types_and_texts, next_step, number_in_address
 from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.queue_controls import order_choice, status_filter
-from spanseed.ui.widgets.span_editor import span_editor
-from spanseed.ui.widgets.text import literal
+from spanseed.ui.widgets.text import limited, literal
+from spanseed.workflows import retyping
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import ANY_STATUS, Order, Project, Queue
 
 _MAX_SEARCH_LENGTH = 200
 
 
-class _Errand(NamedTuple):
+class _Assignment(NamedTuple):
     """Particular sentences that another page sent the person here for."""
 
     queue: Queue
@@ -30,31 +30,32 @@ class _Errand(NamedTuple):
 def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
-    if errand := _errand(project):
-        st.write(errand.instruction)
-        span_editor(project, errand.queue, when_empty=errand.when_done)
-        back = "Back to Quality" if errand.page == "Quality" else "Go on labelling"
-        next_step(errand.page, back, primary=False)
+    if assignment := _assignment(project):
+        st.write(assignment.instruction)
+        span_editor(project, assignment.queue, when_empty=assignment.when_done)
+        back = "Back to Quality" if assignment.page == "Quality" else "Go on labelling"
+        next_step(assignment.page, back, primary=False)
     else:
         _usual_queue(project)
 
 
 def _usual_queue(project: Project) -> None:
-    with project.reading() as db:
-        has_check_set = checks.size(db).labelled >= MIN_SENTENCES
+    has_check_set = Overview.of(project).check_set.labelled >= MIN_SENTENCES
     st.write("Mark **every** entity, then accept. The suggestions learn from each sentence.")
     with st.container(horizontal=True, vertical_alignment="center"):
         statuses, order = status_filter("collapsed"), order_choice(Order.USEFUL, "collapsed")
         search = st.text_input(
             "Search",
             placeholder="Search for words, or a “whole phrase”",
-            max_chars=_MAX_SEARCH_LENGTH,
+            key="search",  # the editor takes the keys back from it after Enter
             icon=":material/search:",
             label_visibility="collapsed",
         )
     span_editor(
         project,
-        Queue(statuses=statuses, order=order, search=search),
+        Queue(
+            statuses=statuses, order=order, search=limited(search, _MAX_SEARCH_LENGTH, "A search")
+        ),
         when_empty="No more sentences match your search."
         if search.strip()
         else "No more sentences here. Go back with ↑, or go on to the next step.",
@@ -67,11 +68,10 @@ def _usual_queue(project: Project) -> None:
         next_step("Quality", "Am I done?", primary=False)
 
 
-def _errand(project: Project) -> _Errand | None:
-    with project.reading() as db:
-        names = types.names_by_id(db)
+def _assignment(project: Project) -> _Assignment | None:
+    names = retyping.names(project)
     if number_in_address("check"):
-        return _Errand(
+        return _Assignment(
             Queue(check_set=True, order=Order.RANDOM),
             "These are **check sentences**, drawn at random. Mark every entity without "
             "suggestions, and they will show how good the suggestions are.",
@@ -79,16 +79,16 @@ def _errand(project: Project) -> _Errand | None:
             "Quality",
         )
     if sentence_id := number_in_address("sentence"):
-        return _Errand(
+        return _Assignment(
             Queue(statuses=ANY_STATUS, ids=[sentence_id]),
             "Change the labels if they are wrong. Every change is saved at once.",
             "That is all. Go back with ↑, or return to Quality.",
             "Quality",
         )
     if (type_id := number_in_address("type") or 0) in names:
-        return _Errand(
+        return _Assignment(
             Queue(statuses=[Status.CONFIRMED], unchecked_for=type_id),
-            f"You confirmed these before you added **{literal(names[type_id])}**. "
+            f"You confirmed these without looking for **{literal(names[type_id])}**. "
             "Mark only that type, then accept.",
             "No more sentences here. All have been checked for this type.",
             "Label",

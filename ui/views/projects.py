@@ -4,12 +4,12 @@ import streamlit as st
 
 from spanseed.demo import create_demo
 from spanseed.engine.errors import SpanseedError
-from spanseed.storage import sentences, settings, types
-from spanseed.storage.project import Project
 from spanseed.ui import navigation
 from spanseed.ui.widgets.copies import backups, copies, restore_archive
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.workflows import home
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import Project
 
 
 def show() -> None:
@@ -33,10 +33,10 @@ def show() -> None:
     with new:
         st.subheader("Start with your own texts", anchor=False)
         with st.form("new", border=False):
-            name = st.text_input("Project name", max_chars=home.MAX_NAME_LENGTH)
+            name = st.text_input("Project name")
             if st.form_submit_button("Create project", type="primary"):
                 with showing_errors():
-                    navigation.enter(home.empty_project(name) or home.create_project(name))
+                    navigation.enter(home.create_project(name))
     with demo:
         st.subheader("Or look around first", anchor=False)
         st.write(
@@ -50,9 +50,8 @@ def show() -> None:
 
 
 def _card(project: Project) -> None:
-    with project.reading() as db:
-        name, tally = settings.get(db, "name"), sentences.tally(db)
-        type_count = len(types.all_types(db))
+    overview = Overview.of(project)
+    name, tally, type_count = overview.name, overview.tally, len(overview.types)
     about, actions = st.columns([4, 3], vertical_alignment="center")
     with about.container(gap="xsmall"):
         styled(name, "name")
@@ -77,7 +76,7 @@ def _card(project: Project) -> None:
 @st.dialog("Rename project")
 def _rename(project: Project, name: str) -> None:
     with st.form("rename", border=False):
-        new_name = st.text_input("New name", name, max_chars=home.MAX_NAME_LENGTH)
+        new_name = st.text_input("New name", name)
         if st.form_submit_button("Save", type="primary"):
             with showing_errors():
                 home.rename_project(project, new_name)

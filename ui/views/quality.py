@@ -5,45 +5,48 @@ from collections.abc import Mapping
 import streamlit as st
 
 from spanseed.engine.mention_map import MIN_POINTS
-from spanseed.storage import labels, types
-from spanseed.storage.project import Project
 from spanseed.ui.navigation import needs_types_and_texts
 from spanseed.ui.widgets import charts, check_figures
 from spanseed.ui.widgets.findings import disagreement, findings, odd_ones_out
+from spanseed.ui.widgets.run_history import suggestion_sources
 from spanseed.ui.widgets.text import counted, literal
 from spanseed.ui.widgets.threshold import threshold
-from spanseed.workflows import advice, live, live_lesson, study
+from spanseed.workflows import advice, live, study
 from spanseed.workflows.checking import Assessment
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import Project
 from spanseed.workflows.study import Study
 
-_TABS = ("Figures", "The model’s mistakes", "Your possible slips", "Map")
+_TABS = ("Figures", "The model’s mistakes", "Possible label errors", "Map")
 
 
 def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
     found = study.latest(project)  # first, so that a newer one than all else here is noticed
-    with project.reading() as db:
-        assessment, stored = Assessment.read(db), types.all_types(db)
-        counts, is_live = labels.examples_by_type(db), live.is_on(db)
-        outdated = found is None or found.stamp != live_lesson.stamp(db)
+    assessment, overview = Assessment.of(project), Overview.of(project)
+    outdated = found is None or not study.is_current(project, found)
     with st.container():
-        if is_live and outdated:
+        if outdated and live.is_on(project):
             _await_study(project, found)
         elif outdated:
-            st.caption("The curve, the slips and the map need live suggestions, which are off.")
+            st.caption(
+                "The curve, the label errors and the map need live suggestions, which are off."
+            )
     found = None if outdated else found
 
-    figures, mistakes, slips, chart = st.tabs(_TABS)
+    figures, mistakes, errors, chart = st.tabs(_TABS)
     with figures:
-        _figures(project, assessment, found, {t.name: counts[t.id] for t in stored})
+        _figures(
+            project, assessment, found, {t.name: overview.examples[t.id] for t in overview.types}
+        )
     with mistakes:
         _mistakes(project, assessment)
     if found:
-        with slips:
-            _slips(project, found)
+        with errors:
+            _errors(project, found)
         with chart:
-            _map(found, {t.name: t.colour for t in stored})
+            _map(found, {t.name: t.colour for t in overview.types})
 
 
 @st.fragment(run_every=1)
@@ -53,9 +56,9 @@ def _await_study(project: Project, drawn: Study | None) -> None:
     study.ask_for(project)
     state = live.keep_awake(project)
     if state.problem:
-        st.error(f"The model cannot study your labels. {literal(state.problem)}")
+        st.error(f"The model cannot analyse your labels. {literal(state.problem)}")
     else:
-        st.caption(f":shimmer[{literal(state.activity or 'Studying your newest labels')}…]")
+        st.caption(f":shimmer[{literal(state.activity or 'Analysing your newest labels')}…]")
 
 
 def _figures(
@@ -68,16 +71,12 @@ def _figures(
             model += f" with the help of run {assessment.helper.id}"
         st.write(f"{model}, tried on your {counted(len(comparison), 'check sentence')}:")
         check_figures.headline(figures)
+        suggestion_sources(project)
     else:
         check_figures.too_little(project, assessment)
-    gain = found.gain if found else None
-    tips = [
-        advice.about_labelling(gain, figures.f1 if figures else None),
-        *advice.about_types(comparison, examples),
-    ]
-    if any(tips):
+    if tips := advice.advise(comparison, found.gain if found else None, examples):
         st.subheader("What to do next", anchor=False)
-        st.markdown("\n".join(f"- {literal(tip)}" for tip in tips if tip))
+        st.markdown("\n".join(f"- {literal(tip)}" for tip in tips))
     if not figures:
         return
     st.subheader("By type", anchor=False)
@@ -88,7 +87,7 @@ def _figures(
         st.subheader("How the live model learned", anchor=False)
         charts.learning_curve(found.curve)
     st.subheader("Fewer but surer suggestions", anchor=False)
-    threshold(project)
+    threshold(project, "quality")
     st.caption("Export uses the same threshold.")
 
 
@@ -99,12 +98,12 @@ def _mistakes(project: Project, assessment: Assessment) -> None:
     st.caption("What the model suggested (across) for each of your labels (down). Green is right.")
     charts.confusion_matrix(assessment.comparison)
     mistakes = [disagreement(dispute) for dispute in assessment.mistakes()]
-    invitation = " Open any that is your own." * bool(mistakes)
+    invitation = " If your own label is the wrong one, open it and correct it." * bool(mistakes)
     st.write(f"{counted(len(mistakes), 'mistake')} on the check set.{invitation}")
     findings(project, mistakes, "mistake")
 
 
-def _slips(project: Project, found: Study) -> None:
+def _errors(project: Project, found: Study) -> None:
     two_ways = [finding for uses in found.two_ways for finding in odd_ones_out(uses)]
     st.subheader("The same term, labelled two ways", anchor=False)
     st.caption("Context may explain it." if two_ways else "None found.")
@@ -120,6 +119,6 @@ def _map(found: Study, colours: Mapping[str, str]) -> None:
         return
     st.caption(
         "Each dot is one of your labels, and those that the model finds alike lie together. "
-        "A dot among another colour may be a slip. Point at it to read it."
+        "A dot among another colour may be mislabelled. Point at it to read it."
     )
     charts.mention_map(found.map, colours)

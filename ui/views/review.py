@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from spanseed.storage import labels, predictions, runs, types
-from spanseed.storage.project import Project
-from spanseed.storage.queues import Order, Queue
+from spanseed.ui.editor.component import span_editor
 from spanseed.ui.navigation import needs_types_and_texts, next_step
 from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.queue_controls import order_choice, status_filter
-from spanseed.ui.widgets.span_editor import span_editor
-from spanseed.workflows import adapting, live
+from spanseed.workflows import adapting, labelling, retyping
+from spanseed.workflows.records import Order, Project, Queue
 
 
 def show(project: Project) -> None:
@@ -17,17 +15,14 @@ def show(project: Project) -> None:
         return
     job = adapting.latest_job(project)
     working = bool(job and job.active)
-    with project.reading() as db:
-        names = types.names_by_id(db)
-        possible = working or runs.current(db) is not None or predictions.any_stored(db)
-        possible = possible or (live.is_on(db) and bool(labels.examples_by_type(db)))
-    if not possible:
+    names = retyping.names(project)
+    if not (working or labelling.has_suggestions(project)):
         st.info("There are no suggestions yet. They come once you have labelled a few sentences.")
         job_status(project, job, with_curve=False)
         next_step("Label", "Label sentences")
         return
 
-    st.write("Go through the sentences that a model has read, from where you last stopped.")
+    st.write("Go through the sentences that a model has read.")
     with st.container(horizontal=True, gap="medium"):
         statuses, order = status_filter("visible"), order_choice(Order.DOCUMENT, "visible")
         type_ids = st.multiselect(

@@ -5,14 +5,12 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from spanseed.engine.formats.term_list import MAX_TERM_LENGTH
-from spanseed.storage import groups, types
-from spanseed.storage.groups import Group
-from spanseed.storage.project import Project
 from spanseed.ui.navigation import needs_types_and_texts
-from spanseed.ui.widgets.bulk_actions import last_bulk_action, places
+from spanseed.ui.widgets.bulk_actions import last_bulk_action, occurrence_table
 from spanseed.ui.widgets.term_lists import term_lists
-from spanseed.ui.widgets.text import counted, percent
-from spanseed.workflows import bulk
+from spanseed.ui.widgets.text import counted, limited, percent
+from spanseed.workflows import bulk, retyping
+from spanseed.workflows.records import Group, Project
 
 _GROUPS, _FIND, _LISTS = _WAYS = ("Suggested terms", "Find a term", "Term lists")
 _MOST_GROUPS = 200
@@ -21,9 +19,8 @@ _MOST_GROUPS = 200
 def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
-    st.write("See the places where a term stands, and label or reject them together.")
-    with project.reading() as db:
-        names = types.names_by_id(db)
+    st.write("See every occurrence of a term, and label or reject them together.")
+    names = retyping.names(project)
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     way = controls.segmented_control(
         "Start from", _WAYS, default=_GROUPS, required=True, label_visibility="collapsed"
@@ -33,15 +30,13 @@ def show(project: Project) -> None:
         only = controls.selectbox(
             "Type", names, None, names.__getitem__, placeholder="Any", width=220
         )
-        with project.reading() as db:
-            largest = groups.largest(db, only, _MOST_GROUPS)
-        _groups(project, largest, names)
+        _groups(project, bulk.frequent_suggestions(project, only, _MOST_GROUPS), names)
         return
     type_id = controls.selectbox("Type", names, format_func=names.__getitem__, width=220)
     if way == _LISTS:
         term_lists(project, type_id, names[type_id])
-    elif term := controls.text_input("Term", max_chars=MAX_TERM_LENGTH).strip():
-        places(project, bulk.occurrences(project, [term], type_id), f"“{term}”")
+    elif term := limited(controls.text_input("Term").strip(), MAX_TERM_LENGTH, "A term"):
+        occurrence_table(project, bulk.occurrences(project, [term], type_id), f"“{term}”")
 
 
 @st.fragment
@@ -52,9 +47,9 @@ def _groups(project: Project, largest: Sequence[Group], names: Mapping[int, str]
         return
 
     def title(group: Group) -> str:
-        size = "about " * group.estimated + counted(group.size, "place")
+        size = "about " * group.estimated + counted(group.size, "occurrence")
         return f"{group.text} · {names[group.type_id]} · {size} · {percent(group.score)} sure"
 
     group = st.selectbox("Suggested term, the most frequent first", largest, format_func=title)
-    st.caption(f"These are only the places where it is suggested. “{_FIND}” shows them all.")
-    places(project, bulk.in_group(project, group), f"“{group.text}”")
+    st.caption(f"These are only the suggested occurrences. “{_FIND}” shows them all.")
+    occurrence_table(project, bulk.in_group(project, group), f"“{group.text}”")

@@ -1,21 +1,22 @@
 """Adding texts, with a preview before anything is stored."""
 
 import uuid
+from collections.abc import Iterable, Mapping
+from itertools import count
 
+import regex
 import streamlit as st
 
 from spanseed.engine.files import File, typed_path
 from spanseed.engine.formats import bundles, reading
-from spanseed.storage import texts, types
-from spanseed.storage.project import Project
-from spanseed.storage.texts import Source
-from spanseed.storage.types import StoredType
 from spanseed.ui.navigation import next_step
+from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
-from spanseed.ui.widgets.upload_preview import forget_previews, is_plain, upload_preview
-from spanseed.workflows import adapting, home, importing
-from spanseed.workflows.importing import Report
-from spanseed.workflows.uploads import Upload
+from spanseed.ui.widgets.upload_preview import forget_previews, plain_contents, upload_preview
+from spanseed.workflows import adapting, duplicates, home, importing, retyping
+from spanseed.workflows.importing import ImportReport
+from spanseed.workflows.records import Project, Source, StoredType
+from spanseed.workflows.uploads import Contents, Upload
 
 _FORM_KEY = "texts-form"
 _RESULT_KEY = "texts-added"
@@ -24,12 +25,13 @@ _MOST_PREVIEWS, _MOST_ROWS = 10, 30
 
 def show(project: Project) -> None:
     st.write("Add the texts to search. You see how they will be read before anything is stored.")
-    with project.reading() as db:
-        sources, stored = texts.all_sources(db), types.all_types(db)
-    given = _given(st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex))
-    action = st.container(horizontal=True, vertical_alignment="center")
-    uploads = _previews(given, stored)
-    ready = {upload.file for upload in uploads}
+    sources, known = importing.all_sources(project), retyping.by_any_name(project)
+    given = _given(st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex), sources)
+    notices, action = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    read = _previews(given, known)
+    uploads, ready = [upload for upload, _ in read], {upload.file for upload, _ in read}
+    with notices:
+        skip = _duplicates(project, [contents for _, contents in read])
     if given:
         faulty = [file.name for file in given.values() if file not in ready]
         pressed = action.button("Add to project", type="primary", disabled=bool(faulty))
@@ -40,19 +42,19 @@ def show(project: Project) -> None:
         )
         if pressed:
             with action, showing_errors():
-                _add(project, uploads)
+                _add(project, uploads, skip_duplicates=skip)
 
     if report := st.session_state.pop(_RESULT_KEY, None):
         _report(report)
     if sources:
         _sources(project, sources)
-        if stored:
+        if known:
             next_step("Label", "Next: label a few sentences", primary=not given)
         else:
             next_step("Types", "Next: define your types", primary=not given)
 
 
-def _given(key: str) -> dict[str, File]:
+def _given(key: str, sources: list[Source]) -> dict[str, File]:
     """Whatever the person has brought, by a key that differs when that does."""
     upload_tab, paste_tab, folder_tab = st.tabs(["Upload files", "Paste text", "From a folder"])
     uploaded = upload_tab.file_uploader(
@@ -67,11 +69,13 @@ def _given(key: str) -> dict[str, File]:
         "-".join(ids[part.opener] for part in (file, file.companion) if part): file
         for file in bundles.with_companions(files)
     }
-    pasted = paste_tab.text_area("Your text", height=180, key=f"{key}-pasted")
+    pasted = paste_tab.text_area(
+        "Your text", height=180, key=f"{key}-pasted", on_change=forget_previews
+    )
     paste_tab.button("Preview")  # pressing it is what makes the browser send the text
     if pasted.strip():
         text = pasted.encode("utf-8-sig", errors="replace")
-        given[f"{key}-paste-{hash(pasted)}"] = File.of("Pasted text.txt", text)
+        given[f"{key}-paste"] = File.of(_paste_name(pasted, sources), text)
     with folder_tab, showing_errors():
         label = "The path of a folder or file on this computer. Best for thousands of files."
         if path := st.text_input(label, placeholder="~/Documents/reports", key=f"{key}-path").strip(
@@ -81,31 +85,57 @@ def _given(key: str) -> dict[str, File]:
     return given
 
 
-def _previews(given: dict[str, File], stored: list[StoredType]) -> list[Upload]:
+def _paste_name(text: str, sources: list[Source]) -> str:
+    opening = " ".join(regex.findall(r"[\p{L}\p{M}\p{N}]+", text[:40])[:5])
+    names = (f"Pasted text {n} ({opening}).txt" for n in count(1))
+    taken = {source.name for source in sources}
+    return next(name for name in names if name not in taken)
+
+
+def _previews(
+    given: dict[str, File], types: Mapping[str, StoredType]
+) -> list[tuple[Upload, Contents]]:
     """Of many files, only the first few show, and those that need a word from the person."""
     if not given:
         forget_previews()
-    plain = {key for key in list(given)[_MOST_PREVIEWS:] if is_plain(given[key], key)}
-    uploads = [
-        Upload(file) if key in plain else upload_preview(file, key, stored)
-        for key, file in given.items()
-    ]
-    if plain:
-        st.caption(f"And {counted(len(plain), 'more file')}, read without a problem.")
-    return [upload for upload in uploads if upload]
+    read, hidden = [], 0
+    for number, (key, file) in enumerate(given.items()):
+        if number >= _MOST_PREVIEWS and (contents := plain_contents(file, key)):
+            read.append((Upload(file), contents))
+            hidden += 1
+        elif previewed := upload_preview(file, key, types):
+            read.append(previewed)
+    if hidden:
+        st.caption(f"And {counted(hidden, 'more file')}, read without a problem.")
+    return read
 
 
-def _add(project: Project, uploads: list[Upload]) -> None:
+def _duplicates(project: Project, contents: Iterable[Contents]) -> bool:
+    """Say what the project has already. Returns whether to leave out repeated documents."""
+    found = duplicates.preview(project, contents)
+    if found.files:
+        listed = literal(duplicates.first_of(found.files))
+        st.warning(f"Files that were added before will be skipped: {listed}.")
+    if late := [new.file.name for files in found.new_files for new in files if new.brings_labels]:
+        st.info(f"The text of {literal(late[0])} is here already. Its labels will be added to it.")
+    if not found.documents:
+        return False
+    listed = literal(duplicates.first_of(found.documents))
+    st.warning(f"Documents that another file has too: {listed}. Their entities would count twice.")
+    return st.checkbox("Skip the repeated documents", True, key="skip-duplicates")
+
+
+def _add(project: Project, uploads: list[Upload], *, skip_duplicates: bool) -> None:
     with st.spinner("Adding…"):
         st.session_state[_RESULT_KEY] = importing.import_uploads(
-            project, uploads, author=home.author()
+            project, uploads, author=home.author(), skip_duplicates=skip_duplicates
         )
         del st.session_state[_FORM_KEY]
         adapting.tag_the_rest(project)
     st.rerun()
 
 
-def _report(report: Report) -> None:
+def _report(report: ImportReport) -> None:
     added = report.added
     if added.files:
         labels = f" with {counted(added.labels.total(), 'label')}" if added.labels else ""
@@ -142,8 +172,9 @@ def _row(project: Project, source: Source) -> None:
 def _remove(project: Project, source: Source) -> None:
     styled(source.name, "name")
     st.write(f"Its {counted(source.sentences, 'sentence')} will leave the project.")
+    if labels := importing.labels_in(project, source):
+        st.warning(f"So will the {counted(labels, 'label')} that came with it. {BACKUP_NOTICE}")
     if st.button("Remove from project"):
         with showing_errors():
-            with project.writing() as db:
-                texts.remove_source(db, source.id)
+            importing.remove(project, source)
             st.rerun()

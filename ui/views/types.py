@@ -5,24 +5,22 @@ from dataclasses import replace
 
 import streamlit as st
 
-from spanseed.storage import labels, sentences, types
-from spanseed.storage.project import Project
-from spanseed.storage.types import HOTKEYS, StoredType
 from spanseed.ui.navigation import next_step
+from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.description import name_and_description
 from spanseed.ui.widgets.text import chips, counted, link, literal, showing_errors, styled
 from spanseed.workflows import retyping
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import HOTKEYS, Project, StoredType
 
 # A form is emptied by giving its widgets new keys.
 _FORM_KEY = "type-form"
-_BACKUP = "A backup is taken first. You find it on the Projects page, under Copies."
 
 
 def show(project: Project) -> None:
     st.write("What do you want to find? Add one type for each kind of thing, such as Drug or Dose.")
-    with project.reading() as db:
-        stored, uses = types.all_types(db), labels.labels_by_type(db)
-        has_texts = sentences.tally(db).sentences > 0
+    overview = Overview.of(project)
+    stored, uses, has_texts = overview.types, overview.labels, overview.tally.sentences > 0
 
     with st.container():
         for entity_type in stored:
@@ -36,8 +34,7 @@ def show(project: Project) -> None:
         fields = name_and_description(project, f"{key}-{project.folder.name}")
         if st.button("Add type", type="secondary" if stored else "primary"):
             with showing_errors():
-                with project.writing() as db:
-                    types.add(db, *fields)
+                retyping.add(project, *fields)
                 del st.session_state[_FORM_KEY]
                 st.rerun()
 
@@ -75,16 +72,14 @@ def _edit(project: Project, old: StoredType, others: list[StoredType], key: str)
     hotkey = right.selectbox(
         "Hotkey", free, free.index(old.hotkey), format_func=lambda k: k.upper() if k else "None"
     )
-    with project.reading() as db:
-        uses = labels.labels_by_type(db)[old.id]
+    uses = Overview.of(project).labels[old.id]
     st.caption(f"A new name or colour applies to its {counted(uses, 'label')}.")
     if st.button("Save", type="primary"):
         new = replace(
             old, name=name, description=description, source_url=url, colour=colour, hotkey=hotkey
         )
         with showing_errors():
-            with project.writing() as db:
-                types.update(db, new)
+            retyping.update(project, new)
             st.rerun()
 
 
@@ -92,7 +87,7 @@ def _edit(project: Project, old: StoredType, others: list[StoredType], key: str)
 def _merge(project: Project, old: StoredType, others: list[StoredType], uses: int) -> None:
     target = st.selectbox(f"Merge {literal(old.name)} into", others, format_func=lambda t: t.name)
     st.write(f"Its {counted(uses, 'label')} will become **{literal(target.name)}**.")
-    st.caption(_BACKUP)
+    st.caption(BACKUP_NOTICE)
     if st.button("Merge types", type="primary"):
         with showing_errors():
             retyping.merge(project, old.id, into=target.id)
@@ -102,7 +97,7 @@ def _merge(project: Project, old: StoredType, others: list[StoredType], uses: in
 @st.dialog("Delete this type?")
 def _delete(project: Project, old: StoredType, uses: int) -> None:
     st.write(f"**{literal(old.name)}** and its {counted(uses, 'label')} will be removed.")
-    st.caption(_BACKUP)
+    st.caption(BACKUP_NOTICE)
     with st.container(horizontal=True), showing_errors():
         if st.button("Keep it", type="primary"):
             st.rerun()

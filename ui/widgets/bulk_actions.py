@@ -1,15 +1,14 @@
-"""Showing places in their context, acting on all of them, and undoing that."""
+"""Showing a term's occurrences in their context, acting on all of them, and undoing that."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
 
-from spanseed.storage import batches, types
-from spanseed.storage.project import Project
 from spanseed.ui.widgets.text import counted, literal, showing_errors
-from spanseed.workflows import bulk, home
+from spanseed.workflows import bulk, home, retyping
 from spanseed.workflows.bulk import Occurrence
+from spanseed.workflows.records import Project
 
 _NEW_KEY, _MESSAGE_KEY = "bulk-new", "bulk-message"
 _ROW_PIXELS, _ROWS_IN_VIEW = 35, 10
@@ -17,20 +16,20 @@ _ROW_PIXELS, _ROWS_IN_VIEW = 35, 10
 
 @st.dialog("Label it everywhere?", width="large")
 def find_everywhere(project: Project, term: str, type_id: int) -> None:
-    places(project, bulk.occurrences(project, [term], type_id), f"“{term}”")
+    occurrence_table(project, bulk.occurrences(project, [term], type_id), f"“{term}”")
 
 
 @st.fragment
-def places(project: Project, shown: Sequence[Occurrence], subject: str) -> None:
+def occurrence_table(project: Project, shown: Sequence[Occurrence], subject: str) -> None:
     """A fragment keeps its arguments, so a click acts on the very list that was on the screen."""
-    with project.reading() as db:
-        name = types.names_by_id(db).get(shown[0].span.type_id) if shown else None
+    name = retyping.names(project).get(shown[0].span.type_id) if shown else None
     if name is None:
-        st.info(f"No unlabelled place is left for {literal(subject)} in the unconfirmed sentences.")
+        st.info(f"No unlabelled occurrence of {literal(subject)} is left.")
         return
     key = f"places-{hash(tuple(shown))}"
     first = "The first " if len(shown) == bulk.MOST_SHOWN else ""
-    st.write(f"{first}{counted(len(shown), 'place')} for {literal(subject)}. Untick any to leave.")
+    amount = f"{first}{counted(len(shown), 'occurrence')} of {literal(subject)}"
+    st.write(f"{amount}. Untick any that you want to leave out.")
     ticked = _ticked(shown, key)
     with st.container(horizontal=True, vertical_alignment="center"):
         accept = st.button(
@@ -44,23 +43,21 @@ def places(project: Project, shown: Sequence[Occurrence], subject: str) -> None:
     if accept or reject:
 
         def title(count: int) -> str:
-            amount = f"{counted(count, 'place')} for {subject}"
+            amount = f"{counted(count, 'occurrence')} of {subject}"
             return f"Labelled {amount} as {name}." if accept else f"Rejected {amount}."
 
         with showing_errors():
             changed = bulk.apply(project, ticked, accept=accept, title=title, author=home.author())
             if overtaken := len(ticked) - changed:
                 st.session_state[_MESSAGE_KEY] = (
-                    f"{counted(overtaken, 'place')} had been decided meanwhile."
+                    f"{counted(overtaken, 'occurrence')} had been decided meanwhile."
                 )
-            with project.reading() as db:
-                st.session_state[_NEW_KEY] = batches.latest(db)
+            st.session_state[_NEW_KEY] = bulk.latest(project)
             st.rerun()
 
 
 def last_bulk_action(project: Project, *, only_if_new: bool = False) -> None:
-    with project.reading() as db:
-        batch = batches.latest(db)
+    batch = bulk.latest(project)
     with st.container():  # always there, so that what follows keeps its place and its state
         if message := st.session_state.pop(_MESSAGE_KEY, None):
             st.info(message)
@@ -71,7 +68,7 @@ def last_bulk_action(project: Project, *, only_if_new: bool = False) -> None:
             if st.button("Undo this", key=f"undo-{batch.id}", icon=":material/undo:"):
                 kept = bulk.undo(project, batch.id, home.author())
                 note = (
-                    f" {counted(kept, 'place')} stayed, as you have worked there since."
+                    f" {counted(kept, 'occurrence')} stayed, as you have worked there since."
                     if kept
                     else ""
                 )
@@ -82,7 +79,7 @@ def last_bulk_action(project: Project, *, only_if_new: bool = False) -> None:
 def _ticked(shown: Sequence[Occurrence], key: str) -> list[Occurrence]:
     table = pd.DataFrame(
         [(True, place.before, place.text, place.after) for place in shown],
-        columns=["Take", "Before", "Words", "After"],
+        columns=["Include", "Before", "Words", "After"],
     )
     edited = st.data_editor(
         table,
@@ -91,10 +88,10 @@ def _ticked(shown: Sequence[Occurrence], key: str) -> list[Occurrence]:
         disabled=["Before", "Words", "After"],
         height=_ROW_PIXELS * (1 + min(len(shown), _ROWS_IN_VIEW)) + 3,
         column_config={
-            "Take": st.column_config.CheckboxColumn(width=70, pinned=True),
+            "Include": st.column_config.CheckboxColumn(width=80, pinned=True),
             "Before": st.column_config.TextColumn(alignment="right", width=340),
             "Words": st.column_config.TextColumn(alignment="center"),
             "After": st.column_config.TextColumn(width=340),
         },
     )
-    return [place for place, take in zip(shown, edited["Take"], strict=True) if take]
+    return [place for place, wanted in zip(shown, edited["Include"], strict=True) if wanted]

@@ -6,12 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from spanseed.engine.quality import MIN_ENTITIES, MIN_SENTENCES, Comparison, Figures
-from spanseed.storage import checks
-from spanseed.storage.project import Project
 from spanseed.ui.navigation import go_to
 from spanseed.ui.widgets.text import counted, in_range, percent, showing_errors
 from spanseed.workflows import checking
 from spanseed.workflows.checking import Assessment
+from spanseed.workflows.overview import Overview
+from spanseed.workflows.records import Project
 
 _MEANINGS = {
     "Precision": "of the suggestions are right",
@@ -21,31 +21,31 @@ _MEANINGS = {
 
 
 def too_little(project: Project, assessment: Assessment) -> None:
-    with project.reading() as db:
-        size, labelled = checks.size(db), checks.labelled(db)
-    entities = sum(len(sentence.labels) for sentence in labelled)
+    size, scorable = Overview.of(project).check_set, len(assessment.scorable)
+    entities = sum(len(sentence.labels) for sentence in assessment.scorable)
     if not size.labelled:
         st.info(
             "To learn how good the suggestions are, label some random sentences without them. "
             "No model ever learns from these check sentences, so they are a fair test."
         )
-    elif size.labelled < MIN_SENTENCES or entities < MIN_ENTITIES:
+    elif scorable < MIN_SENTENCES or entities < MIN_ENTITIES:
         st.info(
-            f"Too few to give a figure. You have {counted(size.labelled, 'check sentence')} "
+            f"Too few to give a figure. You have {counted(scorable, 'check sentence')} "
             f"with {counted(entities, 'label')}; it takes {MIN_SENTENCES} sentences and "
             f"{MIN_ENTITIES} labels."
         )
     else:
         st.info(
-            f"A model has read {len(assessment.sentences)} of your {size.labelled} check sentences "
+            f"A model has read {len(assessment.sentences)} of your {scorable} check sentences "
             "so far. It needs some other confirmed sentences to learn from."
         )
+    if copies := size.labelled - scorable:
+        st.caption(f"Not counted: {copies:,} that the training sentences have too.")
     invitation(project, primary=True)
 
 
 def invitation(project: Project, *, primary: bool) -> None:
-    with project.reading() as db:
-        size = checks.size(db)
+    size = Overview.of(project).check_set
     amount = counted(size.waiting, "check sentence") if size.waiting else "check sentences"
     label = f"Label {'more ' * bool(size.labelled and not size.waiting)}{amount}"
     if st.button(label, type="primary" if primary else "secondary"):

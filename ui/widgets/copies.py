@@ -7,24 +7,20 @@ from pathlib import Path
 import streamlit as st
 
 from spanseed.engine.files import File
-from spanseed.storage.project import Project
 from spanseed.ui import navigation
+from spanseed.ui.widgets.download import download_button
 from spanseed.ui.widgets.text import showing_errors
 from spanseed.workflows import downloads, home
+from spanseed.workflows.records import Project
+
+BACKUP_NOTICE = "A backup is taken first. You find it on the Projects page, under Copies."
 
 
 @st.dialog("Copies of this project")
 def copies(project: Project) -> None:
     st.write("An archive holds the texts, every label with its history, and the models.")
-    st.download_button(
-        "Download archive",
-        partial(downloads.archived, project),
-        file_name=f"{project.folder.name}-archive-{date.today()}.zip",
-        mime="application/zip",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-    )
+    name = f"{project.folder.name}-archive-{date.today()}.zip"
+    download_button("Download archive", partial(downloads.archived, project), name)
     backups(project)
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from spanseed.storage.project import Project
 from spanseed.ui.widgets.text import counted, megabytes, showing_errors
 from spanseed.workflows import tidying
+from spanseed.workflows.records import Project
 
 
 def disk_use(project: Project) -> None:

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from spanseed.storage import sentences
-from spanseed.storage.project import Project
-from spanseed.storage.sentences import StoredSentence
 from spanseed.ui.navigation import go_to
 from spanseed.ui.widgets.text import counted
+from spanseed.workflows import labelling
+from spanseed.workflows.records import Project, StoredSentence
 from spanseed.workflows.study import Dispute, Place
 
 _AT_A_TIME = 20
@@ -28,8 +27,8 @@ class Finding(NamedTuple):
 
 def findings(project: Project, found: Sequence[Finding], key: str) -> None:
     limit = st.session_state.get(f"{key}-limit", _AT_A_TIME)
-    with project.reading() as db:
-        stored = sentences.by_ids(db, [place.sentence_id for place, _ in found[:limit]])
+    cards = labelling.cards_of(project, [place.sentence_id for place, _ in found[:limit]])
+    stored = {card.sentence.id: card.sentence for card in cards}
     for place, note in found[:limit]:
         if sentence := stored.get(place.sentence_id):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -3,15 +3,18 @@
 import pandas as pd
 import streamlit as st
 
-from spanseed.storage import runs
-from spanseed.storage.jobs import Job, Kind, State
-from spanseed.storage.project import Project
 from spanseed.ui.widgets.text import counted, literal, showing_errors
-from spanseed.workflows import adapting
+from spanseed.workflows import adapting, run_history
+from spanseed.workflows.records import Job, Kind, Project, RunOptions, State
 
 
-def job_status(project: Project, job: Job | None, *, with_curve: bool) -> None:
-    """Live while `job` is active; the whole page is drawn again when it ends."""
+def job_status(
+    project: Project, job: Job | None, options: RunOptions | None = None, *, with_curve: bool
+) -> None:
+    """Live while `job` is active; the whole page is drawn again when it ends.
+
+    `options` are those on the screen, if any, for trying a failed run again.
+    """
     if job and job.active:
         _live(project, job.id, with_curve)
     elif job and job.state is State.FAILED:
@@ -19,7 +22,7 @@ def job_status(project: Project, job: Job | None, *, with_curve: bool) -> None:
         st.error(f"{work} failed. {literal(job.problem or '')}", icon=":material/error:")
         if st.button("Try again", icon=":material/refresh:"):
             with showing_errors():
-                adapting.retry(project, job)
+                adapting.retry(project, job, options)
                 st.rerun()
 
 
@@ -40,11 +43,9 @@ def _live(project: Project, job_id: int, with_curve: bool) -> None:
         if button.button("Cancel" if job.kind is Kind.ADAPT else "Pause", width="stretch"):
             adapting.cancel(project)
             st.rerun()
-        if with_curve and job.kind is Kind.ADAPT:
-            with project.reading() as db:
-                losses = runs.get(db, job.run_id).losses
-            if losses:
-                loss_curve(losses)
+        is_drawn = with_curve and job.kind is Kind.ADAPT
+        if is_drawn and (losses := run_history.losses(project, job.run_id)):
+            loss_curve(losses)
 
 
 def _summary(job: Job) -> str:

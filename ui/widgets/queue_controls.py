@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from spanseed.engine.records import Status
-from spanseed.storage.queues import TO_DO, Order
+from spanseed.workflows.records import TO_DO, Order
 
 _STATUSES = {"To do": TO_DO, "Skipped": (Status.SKIPPED,), "Confirmed": (Status.CONFIRMED,)}
 _ORDERS = {

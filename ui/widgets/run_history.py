@@ -6,26 +6,33 @@ from datetime import datetime
 import pandas as pd
 import streamlit as st
 
-from spanseed.storage import jobs
-from spanseed.storage.jobs import State
-from spanseed.storage.project import Project
-from spanseed.storage.runs import Run
 from spanseed.ui.widgets.job_status import loss_curve
 from spanseed.ui.widgets.run_options import METHODS
-from spanseed.ui.widgets.text import counted, in_range
-from spanseed.workflows import adapting, checking
+from spanseed.ui.widgets.text import counted, in_range, showing_errors
+from spanseed.workflows import adapting
+from spanseed.workflows.records import Project, Run, State
+from spanseed.workflows.run_history import PastRun, RunHistory, authorship
 
 
-def run_history(
-    project: Project, history: Sequence[Run], current: Run | None, titles: Mapping[str, str]
-) -> None:
+def suggestion_sources(project: Project) -> None:
+    """Say whose suggestions the unconfirmed sentences hold, in the same words on every page."""
+    run, by_run, by_live_model, by_others = authorship(project)
+    helped = f" with the help of run {run.id}" if run else ""
+    sources = {
+        f"run {run and run.id}": by_run,
+        f"the live model{helped}": by_live_model,
+        "earlier runs or imported files": by_others,
+    }
+    if parts := [f"{name} ({counted(n, 'sentence')})" for name, n in sources.items() if n]:
+        st.caption(f"The suggestions that wait for review come from {' and '.join(parts)}.")
+
+
+def run_history(project: Project, history: RunHistory, titles: Mapping[str, str]) -> None:
     st.subheader("Runs", anchor=False)
-    with project.reading() as db:
-        made_by = jobs.adaptations(db)
-        figures = {run.id: checking.compare(db, run.id)[1][0].figures() for run in history}
+    current, is_checked = history.current, any(past.figures for past in history.runs)
 
-    def row(run: Run) -> dict[str, int | str]:
-        job, own = made_by[run.id], figures[run.id]
+    def row(past: PastRun) -> dict[str, int | str]:
+        run, job, own = past
         results = {
             State.DONE: ("Set aside" if run.set_aside else "Replaced")
             if run.has_model
@@ -37,7 +44,7 @@ def run_history(
             "Run": run.id,
             "Started": datetime.fromtimestamp(run.created_at).strftime("%d %b %H:%M"),
             "State": "In use" if run == current else results.get(job.state, job.state.title()),
-            **({"Check F1": in_range(own.f1) if own else ""} if any(figures.values()) else {}),
+            **({"Check F1": in_range(own.f1) if own else ""} if is_checked else {}),
             "Sentences": run.lesson.sentences,
             "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.lesson.types),
             "Ran on": job.device or "",
@@ -45,15 +52,15 @@ def run_history(
             "Built on": titles.get(origin, origin),
         }
 
-    st.dataframe(pd.DataFrame(map(row, history)), hide_index=True)
-    if not made_by[history[0].id].active:
-        _restore(project, [run for run in history if run.has_model], current)
+    st.dataframe(pd.DataFrame(map(row, history.runs)), hide_index=True)
+    if not history.runs[0].job.active:
+        _switch(project, [past.run for past in history.runs if past.run.has_model], current)
         if current and current.losses:
             with st.expander(f"How run {current.id} learned"):
                 loss_curve(current.losses)
 
 
-def _restore(project: Project, saved: Sequence[Run], current: Run | None) -> None:
+def _switch(project: Project, saved: Sequence[Run], current: Run | None) -> None:
     if not saved:
         return
     choices = {
@@ -63,15 +70,15 @@ def _restore(project: Project, saved: Sequence[Run], current: Run | None) -> Non
     in_use = current.id if current else 0
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
-            "Take suggestions from",
+            "Use the suggestions of",
             choices,
             list(choices).index(in_use),
             choices.__getitem__,
             width=300,
+            key=f"run-in-use-{project.folder.name}-{in_use}",
         )
-        st.button(
-            "Switch",
-            disabled=chosen == in_use,
-            on_click=adapting.use_run,
-            args=(project, chosen or None),
-        )
+        pressed = st.button("Switch", disabled=chosen == in_use)
+    if pressed and chosen != in_use:
+        with showing_errors():
+            adapting.use_run(project, chosen or None)
+            st.rerun()

@@ -6,11 +6,9 @@ from dataclasses import replace
 import streamlit as st
 
 from spanseed.engine.protocols import DEVICES, MAX_SEED
-from spanseed.storage import runs
-from spanseed.storage.project import Project
-from spanseed.storage.runs import RunOptions
-from spanseed.ui.widgets.text import counted
-from spanseed.workflows import earlier_models, live
+from spanseed.ui.widgets.text import counted, showing_errors
+from spanseed.workflows import adapting, earlier_models, live
+from spanseed.workflows.records import Project, RunOptions
 
 METHODS = {"tfp": "TFP", "quick": "Quick", "demonstration": "Demonstrations"}
 _ENCODERS = {
@@ -18,13 +16,13 @@ _ENCODERS = {
     "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
     "FacebookAI/xlm-roberta-base": "About 100 languages (XLM-RoBERTa, 1.1 GB)",
 }
+_CHANGED_KEY = "run-options-changed"
 _TYPED = "\0"  # no name or path is this
 
 
 def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
     """Draw the choices. They are kept with the project, so that they outlast the page."""
-    with project.reading() as db:
-        usual = runs.chosen_options(db)
+    usual = adapting.chosen_options(project)
     key = project.folder.name
     with st.expander("Advanced"):
         method = st.selectbox(
@@ -33,6 +31,7 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
             list(METHODS).index(usual.method),
             format_func=METHODS.__getitem__,
             key=f"method-{key}",
+            on_change=_mark_changed,
             help="We recommend TFP. Quick is the model behind live suggestions: it needs no "
             "training time, but is less exact. With demonstrations, the model reads one of your "
             "examples of each type after every sentence; that was slower and less exact.",
@@ -64,7 +63,8 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
             DEVICES,
             DEVICES.index(usual.device),
             key=f"device-{key}",
-            help="auto takes a GPU if there is one.",
+            on_change=_mark_changed,
+            help="auto uses a GPU if there is one.",
         )
         seed = right.number_input(
             "Seed",
@@ -72,15 +72,15 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
             MAX_SEED,
             usual.seed,
             key=f"seed-{key}",
+            on_change=_mark_changed,
             help="The same seed gives the same model.",
         )
         _live_switch(project)
     chosen = RunOptions(
         method=method, encoder=encoder, start_from=start_from, seed=seed, device=device
     )
-    if chosen != usual:
-        with project.writing() as db:
-            runs.choose_options(db, chosen)
+    if st.session_state.pop(_CHANGED_KEY, False):
+        adapting.choose_options(project, chosen)
     return replace(chosen, encoder=None) if start_from else chosen
 
 
@@ -93,18 +93,20 @@ def earlier_titles() -> dict[str, str]:
     }
 
 
+def _mark_changed() -> None:
+    """Only a change is saved. Merely drawing the page must not undo another tab's choice."""
+    st.session_state[_CHANGED_KEY] = True
+
+
 def _live_switch(project: Project) -> None:
-    with project.reading() as db:
-        was_on = live.is_on(db)
-    on = st.toggle(
+    key = f"live-{project.folder.name}"
+    st.toggle(
         "Live suggestions",
-        was_on,
-        key=f"live-{project.folder.name}",
+        live.is_on(project),
+        key=key,
+        on_change=showing_errors()(lambda: live.switch(project, on=st.session_state[key])),
         help="They learn while you label, with the language model and the device chosen here.",
     )
-    if on != was_on:
-        with project.writing() as db:
-            live.switch(db, on=on)
 
 
 def _listed_or_typed(
@@ -121,8 +123,16 @@ def _listed_or_typed(
     usual, choices = usual or "", {**titles, _TYPED: other}
     place = list(choices).index(usual if usual in titles else _TYPED)
     value = st.selectbox(
-        label, choices, place, format_func=choices.__getitem__, key=key, help=explanation
+        label,
+        choices,
+        place,
+        format_func=choices.__getitem__,
+        key=key,
+        help=explanation,
+        on_change=_mark_changed,
     )
     if value == _TYPED:
-        value = st.text_input(box, "" if usual in titles else usual, key=f"{key}-typed")
+        value = st.text_input(
+            box, "" if usual in titles else usual, key=f"{key}-typed", on_change=_mark_changed
+        )
     return value.strip() or None

@@ -6,19 +6,17 @@ import streamlit as st
 
 from spanseed.engine.files import File
 from spanseed.engine.formats import term_list
-from spanseed.storage import terms
-from spanseed.storage.project import Project
-from spanseed.ui.widgets.bulk_actions import places
+from spanseed.ui.widgets.bulk_actions import occurrence_table
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
-from spanseed.workflows import bulk
+from spanseed.workflows import bulk, terms
+from spanseed.workflows.records import Project
 
 _FORM_KEY = "term-list-form"
 _PREVIEW_TERMS = 8
 
 
 def term_lists(project: Project, type_id: int, name: str) -> None:
-    with project.reading() as db:
-        listed = terms.listed(db, type_id)
+    listed = terms.listed(project, type_id)
     with st.expander("Add terms", expanded=not listed), showing_errors():
         _add(project, type_id, name)
     if not listed:
@@ -32,10 +30,9 @@ def term_lists(project: Project, type_id: int, name: str) -> None:
         with st.popover("Empty the list", type="tertiary"):
             st.write("Labels made from it stay.")
             if st.button("Remove all its terms"):
-                with project.writing() as db:
-                    terms.clear(db, type_id)
+                terms.clear(project, type_id)
                 st.rerun()
-    places(project, bulk.occurrences(project, listed, type_id), "the list’s terms")
+    occurrence_table(project, bulk.occurrences(project, listed, type_id), "the list’s terms")
 
 
 def _add(project: Project, type_id: int, name: str) -> None:
@@ -54,8 +51,7 @@ def _add(project: Project, type_id: int, name: str) -> None:
             f"{counted(len(found), 'term')}: {' · '.join(found[:_PREVIEW_TERMS])}{more}", "quiet"
         )
     if st.button(f"Add to {literal(name)}", key=f"{key}-add") and found:
-        with project.writing() as db:
-            terms.add(db, type_id, found)
+        terms.add(project, type_id, found)
         del st.session_state[_FORM_KEY]
         st.rerun()
 

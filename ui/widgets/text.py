@@ -11,7 +11,7 @@ import streamlit as st
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.quality import Interval
 from spanseed.engine.records import Document, Sentence
-from spanseed.storage.types import StoredType
+from spanseed.workflows.records import StoredType
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Arrows, dashes, :emoji: and links are made after escapes are read. A word joiner breaks them up.
@@ -78,3 +78,10 @@ def showing_errors() -> Iterator[None]:
         yield
     except (SpanseedError, OSError) as error:
         st.error(literal(str(error)), icon=":material/error:")
+
+
+def limited(text: str, limit: int, what: str) -> str:
+    """Use this in place of a box's `max_chars`, which drops a longer paste without a word."""
+    if len(text) > limit:
+        raise SpanseedError(f"{what} can have {limit:,} characters, and this has {len(text):,}.")
+    return text

@@ -2,26 +2,24 @@
 
 import streamlit as st
 
-from spanseed.storage import settings
-from spanseed.storage.project import Project
-from spanseed.ui.widgets.text import in_range, percent
+from spanseed.ui.widgets.text import in_range, percent, showing_errors
+from spanseed.workflows import checking
 from spanseed.workflows.checking import Assessment
+from spanseed.workflows.records import Project
 
 
-def threshold(project: Project) -> float:
+def threshold(project: Project, page: str) -> float:
     """It is kept with the project, so that Quality and Export agree."""
-    with project.reading() as db:
-        usual, comparison = (
-            float(settings.get(db, "min_score", "0")),
-            Assessment.read(db).comparison,
-        )
-    key = f"threshold-{project.folder.name}"
-    st.session_state.setdefault(key, round(100 * usual))
+    key = f"threshold-{page}-{project.folder.name}"  # a key that pages share is reset between them
+
+    @showing_errors()
+    def save() -> None:
+        checking.set_threshold(project, st.session_state[key] / 100)
+
     label = "Keep suggestions with a confidence of at least"
-    chosen = st.slider(label, 0, 95, step=5, format="%d%%", key=key) / 100
-    if chosen != usual:
-        with project.writing() as db:
-            settings.put(db, "min_score", str(chosen))
+    saved = round(100 * checking.threshold(project))
+    chosen = st.slider(label, 0, 95, saved, 5, "%d%%", key=key, on_change=save) / 100
+    comparison = Assessment.of(project).comparison
     if precision := comparison.precision_above(chosen):
         st.write(
             f"This keeps **{percent(comparison.share_above(chosen))}** of the suggestions. "

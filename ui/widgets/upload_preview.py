@@ -1,5 +1,6 @@
 """One file's preview, and the questions that only the person can answer about it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
@@ -7,10 +8,10 @@ import streamlit as st
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.files import File
 from spanseed.engine.tags import name_key
-from spanseed.storage.types import StoredType
 from spanseed.ui.widgets.reading_options import answered, chosen_options
 from spanseed.ui.widgets.text import counted, highlighted, literal, showing_errors, styled
 from spanseed.workflows import uploads
+from spanseed.workflows.records import StoredType
 from spanseed.workflows.uploads import Contents, LabelUse, Upload
 
 _READ_KEY = "uploads-read"
@@ -21,31 +22,43 @@ _LABEL_USES: dict[LabelUse, str] = {
 }
 
 
-def upload_preview(file: File, key: str, types: list[StoredType]) -> Upload | None:
-    """Returns the upload as the person wants it read, or None while it has a fault."""
+def upload_preview(
+    file: File, key: str, types: Mapping[str, StoredType]
+) -> tuple[Upload, Contents] | None:
+    """Returns the upload as the person wants it read, or None while it has a fault.
+
+    `types` has the project's types by the `name_key` of each name that they have had.
+    """
     with st.container(border=True), showing_errors():
         styled(file.name, "name")
         upload, asked = Upload(file, chosen_options(file, key)), set[str]()
         while isinstance(contents := _read(upload, key), SpanseedError):
             question = contents.question
             if not question or question.option in asked or getattr(upload.options, question.option):
-                return _without_labels(upload, contents, key)
+                bare = _without_labels(upload, contents, key)
+                return _with_contents(bare, key) if bare else None
             asked.add(question.option)
             if (options := answered(upload.options, question, key)) == upload.options:
                 return None
             upload = replace(upload, options=options)
-        return replace(upload, label_use=_describe(contents, key, types))
+        return _with_contents(replace(upload, label_use=_describe(contents, key, types)), key)
     return None
 
 
-def is_plain(file: File, key: str) -> bool:
-    """Whether it reads without a fault or a question, and has no labels to decide about."""
+def plain_contents(file: File, key: str) -> Contents | None:
+    """None unless it reads without a fault or a question, and has no labels to decide about."""
     contents = _read(Upload(file), key)
-    return isinstance(contents, Contents) and not contents.amounts.labels
+    return contents if isinstance(contents, Contents) and not contents.amounts.labels else None
 
 
 def forget_previews() -> None:
     st.session_state.pop(_READ_KEY, None)
+
+
+def _with_contents(upload: Upload, key: str) -> tuple[Upload, Contents]:
+    if isinstance(contents := _read(upload, key), SpanseedError):
+        raise contents
+    return upload, contents
 
 
 def _without_labels(upload: Upload, fault: SpanseedError, key: str) -> Upload | None:
@@ -58,15 +71,14 @@ def _without_labels(upload: Upload, fault: SpanseedError, key: str) -> Upload | 
     return bare if is_sound and st.checkbox(_LABEL_USES["ignore"], key=f"{key}-bare") else None
 
 
-def _describe(contents: Contents, key: str, types: list[StoredType]) -> LabelUse:
+def _describe(contents: Contents, key: str, types: Mapping[str, StoredType]) -> LabelUse:
     amounts = contents.amounts
     sizes = [counted(amounts.documents, "document"), counted(amounts.sentences, "sentence")]
     sizes = [counted(amounts.files, "file")] * (amounts.files > 1) + sizes
     sizes += [counted(amounts.labels.total(), "label")] * bool(amounts.labels)
     st.caption(f"{' · '.join(sizes)}. It begins:")
-    known = {name_key(entity_type.name): entity_type.colour for entity_type in types}
-    colours = {name: known[name_key(name)] for name in amounts.labels if name_key(name) in known}
-    highlighted(contents.sample, colours)
+    known = {name: types[name_key(name)] for name in amounts.labels if name_key(name) in types}
+    highlighted(contents.sample, {name: stored.colour for name, stored in known.items()})
     for note in contents.notes:
         st.warning(literal(note))
     if amounts.guessed:
@@ -76,8 +88,13 @@ def _describe(contents: Contents, key: str, types: list[StoredType]) -> LabelUse
     if not amounts.labels:
         return "complete"
     use = st.radio("The labels in this file", _LABEL_USES, 0, _LABEL_USES.__getitem__, key=key)
-    if use != "ignore" and (new := [name for name in amounts.labels if name not in colours]):
+    if use == "ignore":
+        return use
+    if new := [name for name in amounts.labels if name not in known]:
         st.caption(f"New types will be added: {literal(', '.join(new))}")
+    for name, stored in known.items():
+        if name_key(name) != name_key(stored.name):
+            st.caption(f"Labels of {literal(name)} will be filed under {literal(stored.name)}.")
     return use
 
 

@@ -7,7 +7,7 @@ const STATUS_NAMES = { draft: "Not confirmed yet", skipped: "Skipped", confirmed
 export class View {
   #drawn = {};
   #passages = new Map(); // for each card on show: its node, and the spans drawn in it
-  #warning = null;
+  warning = null;
 
   constructor(root) {
     this.root = root;
@@ -19,36 +19,37 @@ export class View {
 
   /** Shown in place of the hint until the sentence or the selection changes. */
   warn(text) {
-    this.#warning = text;
+    this.warning = text;
   }
 
-  get warned() {
-    return this.#warning != null;
+  /** Whether the text is on screen whole, without scrolling. */
+  get showsAll() {
+    const { scrollHeight, clientHeight } = this.part("text");
+    return scrollHeight <= clientHeight + 1;
   }
 
-  draw(desk, options, news) {
-    const { session } = desk;
-    const { card, deck, line } = session;
-    this.root.classList.toggle("whole", desk.whole);
+  draw(session, options, news) {
+    const { card, list, queue, outbox } = session;
+    this.root.classList.toggle("whole", Boolean(session.document));
     if (JSON.stringify(options.types) !== JSON.stringify(this.#drawn.options?.types)) {
       this.#drawTypes(options.types);
       this.#passages.clear();
     }
-    this.#drawPassages(deck, options.types);
-    this.#drawContext(deck.visible);
-    if (desk.whole && card !== this.#drawn.card) this.part("sentence").scrollIntoView({ block: "nearest" });
+    this.#drawPassages(list, options.types);
+    this.#drawContext(list.visible);
+    if (session.document && card !== this.#drawn.card) this.part("sentence").scrollIntoView({ block: "nearest" });
     const { selection } = session;
     const { card: lastCard, spans, selection: lastSelection } = this.#drawn;
-    if (card !== lastCard || card?.spans !== spans || selection !== lastSelection) this.#warning = null;
+    if (card !== lastCard || card?.spans !== spans || selection !== lastSelection) this.warning = null;
     this.#drawn = { options, card, spans: card?.spans, selection };
     this.#drawSelection(session);
-    this.#drawCounts(line.counts, options);
-    this.#drawSaving(line);
-    this.#drawTools(desk);
+    this.#drawCounts(outbox.counts, options);
+    this.#drawSaving(outbox);
+    this.#drawTools(session);
     setText(this.part("news"), news.problem ? `No live suggestions. ${news.problem}` : (news.activity ?? ""));
-    this.part("empty").textContent = card ? "" : deck.loaded ? options.whenEmpty : "Loading…";
+    setText(this.part("empty"), card ? "" : queue.loaded ? options.whenEmpty : "Loading…");
     this.part("about").replaceChildren(...(card ? about(card, options) : []));
-    this.part("accept").firstChild.textContent = card?.spans.length === 0 ? "Nothing here" : "Accept";
+    setText(this.part("accept").firstChild, card?.spans.length === 0 ? "Nothing here" : "Accept");
     for (const name of ["accept", "skip"]) this.part(name).disabled = !card;
     this.part("undo").disabled = !session.canUndo;
   }
@@ -84,26 +85,27 @@ export class View {
 
   #drawContext(cards) {
     for (const [side, context] of [["before", cards[0]?.before], ["after", cards.at(-1)?.after]]) {
-      this.part(side).textContent = context?.text ?? "";
+      setText(this.part(side), context?.text ?? "");
       this.part(side).classList.toggle("elsewhere", Boolean(context && !context.sameDocument));
     }
   }
 
-  #drawTools({ whole, session: { card, deck, range, selectedSpan, open } }) {
-    const tool = (name) => this.root.querySelector(`[data-tool=${name}]`);
+  #drawTools({ document: whole, card, range, selectedSpan, open }) {
+    const tool = (name) => this.root.querySelector(`[data-action=${name}]`);
     tool("find").disabled = !selectedSpan;
+    tool("clearSuggestions").disabled = !card?.spans.some((span) => span.score != null);
     tool("split").disabled = !range?.start;
     tool("joinPrevious").disabled = !card?.before?.sameDocument;
     tool("joinNext").disabled = !card?.after?.sameDocument;
     tool("toggleDocument").disabled = tool("history").disabled = !card;
     setText(tool("toggleDocument"), whole ? "One sentence at a time" : "Whole document");
-    tool("earlierPart").hidden = !(whole && deck.shown[0].before?.sameDocument);
-    tool("laterPart").hidden = !(whole && deck.shown.at(-1).after?.sameDocument);
+    tool("earlierPart").hidden = !(whole && whole.shown[0].before?.sameDocument);
+    tool("laterPart").hidden = !(whole && whole.shown.at(-1).after?.sameDocument);
     this.part("all").hidden = !(whole && open.length);
     setText(this.part("all"), `Accept all ${open.length}`);
   }
 
-  #drawSelection({ card, deck, range, selectedSpan }) {
+  #drawSelection({ card, range, selectedSpan }) {
     for (const node of this.root.querySelectorAll(".selected")) node.classList.remove("selected");
     if (selectedSpan) {
       this.part(`sentence mark[data-start="${selectedSpan.start}"]`).classList.add("selected");
@@ -114,17 +116,13 @@ export class View {
     this.root.classList.toggle("choosing", Boolean(range && !selectedSpan));
     const words = range && `“${textOf(card, range)}”`;
     let hint = "Drag across words or double-click one, then pick its type. Or use ← and →.";
-    const bare = card?.status === "unseen" && !card.reserved && card.confidence == null;
-    if (bare && deck.ahead[0]?.confidence != null) {
-      hint = "Suggestions start with the next sentence. Label this one by hand, or skip it.";
-    }
     if (card?.spans.some((span) => span.score != null)) {
       hint = "Dashed boxes are suggestions. Correct any that are wrong or missing, then accept.";
     }
     if (range) hint = `Pick a type for ${words}: click it above, or press its key.`;
     if (selectedSpan) hint = `${words}: drag an edge, pick another type, or press Delete.`;
-    setText(this.part("hint"), card ? (this.#warning ?? hint) : "");
-    this.part("hint").classList.toggle("trouble", this.warned);
+    setText(this.part("hint"), card ? (this.warning ?? hint) : "");
+    this.part("hint").classList.toggle("trouble", this.warning != null);
   }
 
   #drawCounts(counts, { types, examplesWanted, advice }) {
@@ -141,17 +139,18 @@ export class View {
     setText(this.part("advice"), ready ? advice : "");
   }
 
-  #drawSaving({ outbox, problem, refused, crossed }) {
-    const [first] = crossed;
-    const which = crossed.size > 1 ? `Sentence ${first} and ${crossed.size - 1} more were` : `Sentence ${first} was`;
-    this.part("crossed").hidden = !first;
-    setText(this.part("crossed span"), first ? `${which} also changed elsewhere. Both versions are kept.` : "");
-    let text = outbox.length ? "Saving…" : "All saved";
+  #drawSaving({ pending, problem, refused, failed, conflicts }) {
+    const [first] = conflicts;
+    const which = conflicts.size > 1 ? `Sentence ${first} and ${conflicts.size - 1} more were` : `Sentence ${first} was`;
+    this.part("conflict").hidden = !first;
+    setText(this.part("conflict span"), first ? `${which} also changed elsewhere. Both versions are kept.` : "");
+    let text = pending.length ? "Saving…" : "All saved";
     if (refused) text = `${refused} not saved: the text was removed from the project.`;
+    if (failed.length) text = `Sentence ${failed[0].sentence} could not be saved. It is kept in this browser; reload to try again.`;
     if (problem) text = problem;
-    if (problem && outbox.length) text += ` ${outbox.length} changes are kept here until it is back.`;
+    if (problem && pending.length) text += ` ${pending.length} changes are kept here until it is back.`;
     this.part("saving").textContent = text;
-    this.part("saving").classList.toggle("trouble", Boolean(problem || refused));
+    this.part("saving").classList.toggle("trouble", Boolean(problem || refused || failed.length));
   }
 }
 

@@ -1,4 +1,4 @@
-// One project's line to the server, and its outbox of decisions.
+// Requests to the server, and the outbox of one project's decisions.
 //
 // A decision stays in the outbox, and in the browser's storage, until the server has answered for
 // it. Every send starts with the oldest one and the server saves each id once, so sending again,
@@ -10,22 +10,27 @@ const PATIENCE_MS = 15000;
 const PARTING_BYTES = 60000;
 const BATCH_SIZE = 200;
 
-const lines = new Map();
+// Sending the same again would get the same answer.
+const FINAL_STATUSES = [400, 413, 500];
 
-/** The line lives as long as the tab, whichever page of the app is showing. */
-export function lineTo({ project, uid }) {
+const outboxes = new Map();
+
+/** The outbox lives as long as the tab, whichever page of the app is showing. */
+export function outboxOf({ project, uid }) {
   const key = `spanseed/${uid}/${project}/`;
-  if (!lines.has(key)) lines.set(key, new Line(key, { project, uid }));
-  lines.get(key).flush();
-  return lines.get(key);
+  if (!outboxes.has(key)) outboxes.set(key, new Outbox(key, { project, uid }));
+  outboxes.get(key).flush();
+  return outboxes.get(key);
 }
 
-class Line extends EventTarget {
+class Outbox extends EventTarget {
   counts = null;
   problem = null;
   refused = 0;
   /** Sentences that someone else changed while they were open here. */
-  crossed = new Set();
+  conflicts = new Set();
+  /** Decisions that the server failed on. They stay in storage, for when the app next opens. */
+  failed = [];
   #sending = null;
 
   constructor(prefix, address) {
@@ -33,20 +38,20 @@ class Line extends EventTarget {
     this.prefix = prefix;
     this.address = address;
     const keys = stored(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix)));
-    this.outbox = (keys ?? [])
+    this.pending = (keys ?? [])
       .map((key) => stored(() => JSON.parse(localStorage.getItem(key))))
       .filter(Boolean)
       .sort((a, b) => a.order - b.order);
     addEventListener("pagehide", () => this.#part());
     addEventListener("beforeunload", (event) => {
-      if (this.outbox.length && this.problem) event.preventDefault();
+      if (this.pending.length && this.problem) event.preventDefault();
     });
   }
 
   decide(fields) {
-    const order = Math.max(Date.now(), (this.outbox.at(-1)?.order ?? 0) + 1);
+    const order = Math.max(Date.now(), (this.pending.at(-1)?.order ?? 0) + 1);
     const decision = { ...fields, id: crypto.randomUUID(), order };
-    this.outbox.push(decision);
+    this.pending.push(decision);
     stored(() => localStorage.setItem(this.prefix + decision.id, JSON.stringify(decision)));
     this.flush();
     return decision.id;
@@ -54,11 +59,11 @@ class Line extends EventTarget {
 
   /** Resolves once the outbox is empty. */
   flush() {
-    if (this.outbox.length) this.#sending ??= this.#drain();
+    if (this.pending.length) this.#sending ??= this.#drain();
     return this.#sending;
   }
 
-  /** A failure is kept in `problem` until the next success. */
+  /** Like `ask`, but a failure is kept in `problem` until the next success. */
   async post(path, fields, keepalive = false) {
     try {
       const answer = await this.ask(path, fields, keepalive);
@@ -72,7 +77,7 @@ class Line extends EventTarget {
     }
   }
 
-  /** A failure is only the caller's concern. */
+  /** Call one of the editor's routes. */
   async ask(path, fields, keepalive = false) {
     const response = await fetch(`/editor/${path}`, {
       method: "POST",
@@ -83,34 +88,43 @@ class Line extends EventTarget {
     }).catch(() => {
       throw new Error("The app is not answering.");
     });
-    if (!response.ok) throw new Error(await response.text());
+    if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
     const answer = await response.json();
     this.counts = answer.counts ?? this.counts;
     return answer;
   }
 
   async #drain() {
-    while (this.outbox.length) {
-      const decisions = this.outbox.slice(0, BATCH_SIZE);
+    let size = BATCH_SIZE;
+    while (this.pending.length) {
+      const decisions = this.pending.slice(0, size);
       try {
-        const { refused, crossed } = await this.post("decisions", { decisions });
-        this.refused += refused;
-        for (const id of crossed) this.crossed.add(id);
-        this.outbox.splice(0, decisions.length);
-        for (const { id } of decisions) stored(() => localStorage.removeItem(this.prefix + id));
-        this.dispatchEvent(new Event("change"));
-      } catch {
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        this.#acknowledge(decisions, await this.post("decisions", { decisions }));
+      } catch ({ status }) {
+        if (!FINAL_STATUSES.includes(status)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        else if (decisions.length > 1) size = 1; // to find the one at fault, and save the others
+        else this.failed.push(this.pending.shift());
       }
+      this.dispatchEvent(new Event("change"));
     }
     this.#sending = null;
+  }
+
+  #acknowledge(decisions, { refused, crossed }) {
+    this.refused += refused;
+    for (const id of crossed) this.conflicts.add(id);
+    this.pending.splice(0, decisions.length);
+    // A decision holds its sentence's whole state, so it supersedes an earlier one that failed.
+    const superseded = this.failed.filter((old) => decisions.some((one) => one.sentence === old.sentence));
+    this.failed = this.failed.filter((old) => !superseded.includes(old));
+    for (const { id } of [...decisions, ...superseded]) stored(() => localStorage.removeItem(this.prefix + id));
   }
 
   /** What does not fit, or does not arrive, is sent from storage when the app next opens. */
   #part() {
     let bytes = 0;
     const fits = (decision) => (bytes += JSON.stringify(decision).length + 1) < PARTING_BYTES;
-    const decisions = this.outbox.filter(fits);
+    const decisions = this.pending.filter(fits);
     if (decisions.length) this.post("decisions", { decisions }, true).catch(() => {});
   }
 }

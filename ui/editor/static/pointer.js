@@ -11,7 +11,7 @@ export class Pointer {
   press(event, session) {
     const { target } = event;
     if (event.button !== 0 || !target.closest(".sheet")) return false;
-    const card = session.deck.visible.find(({ id }) => id === sentenceOf(target));
+    const card = session.list.visible.find(({ id }) => id === sentenceOf(target));
     if (card && card !== session.card) session.goTo(card);
     if (target.closest("button")) return;
     const word = wordOf(target) ?? wordOf(target.closest("mark")?.firstChild);

@@ -1,4 +1,4 @@
-"""A browser's side of the wire without the browser, so that benchmarks can time a real server."""
+"""A client that talks to a real server as a browser does, so that benchmarks can time it."""
 
 import socket
 import subprocess
@@ -15,15 +15,16 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.storage import settings
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
+from spanseed.workflows import home
 
 _PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Visitor:
+class AppClient:
+    server: subprocess.Popen[bytes]
     pages: ClientConnection
     editor: httpx.Client
     address: dict[str, str]
@@ -47,12 +48,11 @@ class Visitor:
 
 
 @contextmanager
-def visiting(project: Project) -> Iterator[Visitor]:
-    """Starts the app for this visitor alone."""
+def running_app(project: Project) -> Iterator[AppClient]:
+    """Start the app on a free port, for this client alone."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with project.reading() as db:
-        address = {"project": project.folder.name, "uid": settings.get(db, "uid")}
+    address = {"project": project.folder.name, "uid": home.uid_of(project)}
     options = ["--no-browser", "--port", str(port), "--home", str(project.folder.parent)]
     server = subprocess.Popen(
         [sys.executable, "-m", "spanseed", *options], stdout=subprocess.DEVNULL
@@ -64,7 +64,7 @@ def visiting(project: Project) -> Iterator[Visitor]:
                 time.sleep(0.02)
             stream = f"ws://127.0.0.1:{port}/_stcore/stream"
             with connect(stream, proxy=None, max_size=None) as pages:
-                yield Visitor(pages, editor, address)
+                yield AppClient(server, pages, editor, address)
     finally:
         server.kill()
         server.wait()

@@ -6,14 +6,19 @@
 export class Session {
   selection = null; // { anchor, head }: word numbers, both inclusive
   typeIds = [];
-  #history = []; // each step lists the cards that it changed, as they were before
+  document = null; // while a whole one is shown in place of the queue
+  #history = []; // each step has the cards that it changed, and a function that undoes it
 
-  constructor(deck, line) {
-    Object.assign(this, { deck, line });
+  constructor(queue, outbox) {
+    Object.assign(this, { queue, outbox });
+  }
+
+  get list() {
+    return this.document ?? this.queue;
   }
 
   get card() {
-    return this.deck.card;
+    return this.list.card;
   }
 
   get range() {
@@ -39,6 +44,10 @@ export class Session {
 
   select(anchor, head) {
     this.selection = { anchor, head };
+  }
+
+  deselect() {
+    this.selection = null;
   }
 
   /** Select a word, or the whole span that it is in. */
@@ -86,6 +95,12 @@ export class Session {
     this.selection.resting = true;
   }
 
+  clearSuggestions() {
+    const own = this.card.spans.filter((span) => span.score == null);
+    if (own.length < this.card.spans.length) this.#edit(own);
+    this.selection = null;
+  }
+
   accept() {
     this.#remember([this.card]);
     this.#confirm(this.card);
@@ -94,7 +109,7 @@ export class Session {
 
   /** What "Accept all" would confirm. A check sentence has no suggestions to agree with. */
   get open() {
-    return this.deck.visible.filter(
+    return this.list.visible.filter(
       ({ status, reserved }) => !reserved && (status === "unseen" || status === "draft"),
     );
   }
@@ -113,35 +128,77 @@ export class Session {
 
   forward() {
     this.selection = null;
-    this.deck.forward();
+    this.list.forward();
   }
 
   back() {
     this.selection = null;
-    this.deck.back();
+    this.list.back();
   }
 
   goTo(card) {
     this.selection = null;
-    this.deck.goTo(card);
+    if (this.document && !this.document.shown.includes(card)) this.closeDocument();
+    this.list.goTo(card);
+  }
+
+  closeDocument() {
+    this.selection = this.document = null;
+    this.queue.restart();
+  }
+
+  /** Add a step to the history of Undo. */
+  record(cards, undo) {
+    this.#history.push({ cards, undo });
   }
 
   undo() {
     if (!this.canUndo) return;
-    const step = this.#history.pop();
-    this.goTo(step[0].card);
-    for (const { card, before } of step) this.#save(card, before, "drawn");
+    const { cards, undo } = this.#history.pop();
+    this.goTo(cards[0]);
+    undo();
   }
 
-  /** For when the cards were changed from outside, and undoing would take that back too. */
-  forget() {
+  /** Take in the server's present state of a card. Returns whether that changed the screen. */
+  update(card, fresh) {
+    const { spans, confidence, status, follows, before, after, unchecked } = fresh;
+    const onScreen = this.list.visible.includes(card);
+    Object.assign(card, { before, after, unchecked });
+    if (follows !== card.follows) {
+      this.#forget(card);
+      Object.assign(card, fresh);
+      return onScreen;
+    }
+    // Suggestions never change under her eyes, but the first ones may come.
+    const isBare = card.confidence == null && !card.spans.length && !this.selection;
+    if (status === "confirmed" || card.status === "confirmed" || (onScreen && !isBare)) return false;
+    Object.assign(card, { spans, confidence });
+    return onScreen && spans.length > 0;
+  }
+
+  /** Put the sentences that a join or a split made in the place of those with the ids in `gone`. */
+  replace(gone, made) {
     this.selection = null;
-    this.#history = [];
+    this.queue.replace(gone, made);
+    this.document?.replace(gone, made);
+  }
+
+  /** For a card that was joined, split or removed elsewhere. */
+  drop(card) {
+    this.#forget(card);
+    this.replace([card.id], []);
+    if (this.document && !this.document.card) this.closeDocument();
+  }
+
+  /** Undoing its steps would also take back what someone else did. */
+  #forget(card) {
+    if (card === this.card) this.selection = null;
+    this.#history = this.#history.filter((step) => !step.cards.includes(card));
   }
 
   #confirm(card) {
     const spans = card.spans.map(({ start, end, type }) => ({ start, end, type }));
-    const alone = this.deck.queue.unchecked_for;
+    const alone = this.queue.filters.unchecked_for;
     const unchecked = alone ? card.unchecked.filter((id) => id !== alone) : [];
     const origin = card.confidence == null ? "drawn" : "accepted";
     this.#save(card, { spans, unchecked, status: "confirmed" }, origin);
@@ -150,7 +207,7 @@ export class Session {
   #edit(spans) {
     const { card } = this;
     const dropped = card.spans.filter((span) => span.score != null && !spans.includes(span));
-    const rejections = [...card.rejections, ...dropped.map((span) => offsets(card, span))];
+    const rejections = [...card.rejections, ...dropped.map((span) => [...offsets(card, span), span.type])];
     this.#change({ spans, rejections });
   }
 
@@ -160,8 +217,8 @@ export class Session {
   }
 
   #remember(cards) {
-    const before = ({ spans, status, rejections, unchecked }) => ({ spans, status, rejections, unchecked });
-    this.#history.push(cards.map((card) => ({ card, before: before(card) })));
+    const states = cards.map(({ spans, status, rejections, unchecked }) => ({ spans, status, rejections, unchecked }));
+    this.record(cards, () => cards.forEach((card, n) => this.#save(card, states[n], "drawn")));
   }
 
   #save(card, changes, origin) {
@@ -172,7 +229,7 @@ export class Session {
       .filter((span) => span.score == null)
       .map((span) => [...offsets(card, span), span.type]);
     const checked = this.typeIds.filter((id) => !card.unchecked.includes(id));
-    card.follows = this.line.decide({ sentence, labels, rejections, status, origin, follows, checked });
+    card.follows = this.outbox.decide({ sentence, labels, rejections, status, origin, follows, checked });
   }
 
   #outsideSelection() {

@@ -1,0 +1,48 @@
+import zipfile
+
+from playwright.sync_api import expect
+
+from spanseed.storage import runs
+from spanseed.workflows import checking
+from tests.helpers import SUPPORT, add_file, jsonl, predict, rows
+
+
+def test_a_download_asked_for_twice_at_once_arrives(app, project):
+    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
+    app.open("export", project)
+    with app.page.expect_download() as arriving:
+        app.page.get_by_role("button", name="Download CoNLL").dblclick()
+    assert arriving.value.path().read_text() == "zinc\tB-Drug\nhelps\tO\n\n"
+
+
+def test_a_table_is_previewed_as_one(app, project):
+    add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
+    app.open("export", project)
+    app.choose("Format", "Excel table")
+    expect(app.page.locator("[role=gridcell]", has_text="a.jsonl")).to_be_attached()
+
+
+def test_shares_that_were_typed_without_enter_are_used(app, project):
+    add_file(project, "a.jsonl", jsonl(*(f"[zinc|Drug] {n}" for n in range(10))))
+    app.open("export", project)
+    app.page.get_by_text("Split by document").click()
+    app.page.get_by_role("textbox", name="Shares").fill("60/20/20")
+    with app.page.expect_download() as arriving:
+        app.click("Download CoNLL")
+    with zipfile.ZipFile(arriving.value.path()) as archive:
+        assert archive.read("trial.train.conll").count(b"zinc") == 6
+
+
+def test_looking_at_pages_changes_nothing(app, project):
+    add_file(project, "a.jsonl", jsonl(*SUPPORT * 5), reserved=True)
+    for number in range(1, 31):
+        predict(project, runs.LIVE, number)
+    checking.set_threshold(project, 0.8)
+    before = rows(project, "SELECT * FROM settings")
+    app.open("export", project)
+    app.page.get_by_text("Also suggestions").click()
+    app.sees("80%")
+    for page in ("Quality", "Adapt", "Types", "Quality"):
+        app.go(page)
+    app.sees("80%")
+    assert rows(project, "SELECT * FROM settings") == before

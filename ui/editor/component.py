@@ -1,0 +1,66 @@
+"""Putting the span editor on a page."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from spanseed.ui.editor.routes import STATIC_FOLDER, STATIC_URL
+from spanseed.ui.widgets.bulk_actions import find_everywhere, last_bulk_action
+from spanseed.ui.widgets.sentence_history import sentence_history
+from spanseed.workflows import home, retyping
+from spanseed.workflows.labelling import EXAMPLES_WANTED
+from spanseed.workflows.records import Project, Queue
+
+
+def span_editor(project: Project, queue: Queue, *, when_empty: str, advice: str = "") -> None:
+    """`advice` shows once every type has enough examples."""
+    last_bulk_action(project, only_if_new=True)
+    data = _address(project) | {
+        "queue": asdict(queue),
+        "types": [asdict(entity_type) for entity_type in retyping.all_types(project)],
+        "author": home.author(),
+        "examplesWanted": EXAMPLES_WANTED,
+        "whenEmpty": when_empty,
+        "advice": advice,
+    }
+    key = f"editor-{data['uid']}-{queue.predicted}"
+    result = _editor()(
+        key=key, data=data, on_find_change=lambda: None, on_history_change=lambda: None
+    )
+    if term := result.get("find"):
+        find_everywhere(project, str(term["text"]), int(term["type"]))
+    elif sentence_id := result.get("history"):
+        sentence_history(project, int(sentence_id))
+
+
+def flush_outbox(project: Project) -> None:
+    """Send any decisions that a closed tab left in the browser, whichever page is opened next."""
+    _outbox()(key="outbox", data=_address(project))
+
+
+def _address(project: Project) -> dict[str, Any]:
+    return {"project": project.folder.name, "uid": home.uid_of(project)}
+
+
+@cache
+def _editor() -> ComponentRenderer:
+    return st.components.v2.component(
+        "span_editor",
+        html=(STATIC_FOLDER / "editor.html").read_text("utf-8"),
+        css=(STATIC_FOLDER / "editor.css").read_text("utf-8"),
+        js=_loader("editor.js", "mount(parentElement, data, setTriggerValue)"),
+    )
+
+
+@cache
+def _outbox() -> ComponentRenderer:
+    return st.components.v2.component("outbox", js=_loader("outbox.js", "outboxOf(data)"))
+
+
+def _loader(module: str, call: str) -> str:
+    return f"""export default function ({{ parentElement, data, setTriggerValue }}) {{
+        import(location.origin + "{STATIC_URL}/{module}").then((module) => module.{call});
+    }}"""

@@ -1,0 +1,33 @@
+// What each key does. editor.html lists them for the person, and a type's own key comes first.
+
+const ACTIONS = {
+  enter: "accept",
+  s: "skip",
+  u: "undo",
+  arrowup: "back",
+  arrowdown: "forward",
+  delete: "remove",
+  backspace: "remove",
+  escape: "deselect",
+  "-": "clearSuggestions",
+  "/": "find",
+};
+
+/** The name of a session's or a controller's method, then its arguments. Null for other keys. */
+export function actionFor(event, types, rightToLeft) {
+  const command = event.ctrlKey || event.metaKey || event.altKey;
+  // By position where the layout has no Latin letters, or needs Shift for digits.
+  const named = /^\w+$/.test(event.key);
+  const key = (named ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
+
+  if (key === "arrowleft" || key === "arrowright") {
+    const direction = (key === "arrowright") !== rightToLeft ? 1 : -1;
+    if (event.shiftKey) return ["nudge", command ? "start" : "end", direction];
+    return command ? null : ["step", direction];
+  }
+  if (command) return key === "z" && !event.shiftKey ? ["undo"] : null;
+  const type = types.find(({ hotkey }) => hotkey === key);
+  if (type) return ["label", type.id];
+  const name = ACTIONS[event.key] ?? ACTIONS[key];
+  return name ? [name] : null;
+}
