@@ -1,0 +1,1 @@
+"""Training a start: teaching an encoder to find mentions and to match them with descriptions."""

@@ -1,0 +1,122 @@
+"""The resumable training run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import nn
+
+from spanseed.engine.checkpoint import EncoderSource
+from spanseed.engine.neural.devices import has_bfloat16, pick_device
+from spanseed.engine.neural.encoder import Encoder
+from spanseed.engine.neural.layout import Layout
+from spanseed.engine.neural.training import seeded
+from spanseed.engine.passages import like_lengths
+from spanseed.engine.pretraining.corpora import Corpus, Taxonomy, sentence_stream
+from spanseed.engine.pretraining.network import StartNetwork
+from spanseed.engine.pretraining.objective import Objective
+from spanseed.engine.protocols import DEFAULT_ENCODER, OnProgress, Progress
+from spanseed.engine.records import Example
+from spanseed.engine.staging import staged
+
+_RANK = 32
+_BATCH_POSITIONS = 600
+_SORTED_SENTENCES = 256  # more would pad less, but mix the corpora less
+_RATES = {"updates": 8e-4, "shape_embeddings": 5e-4, "match": 3e-4, "link": 1e-3, "meaning": 1e-3}
+_WARM_UP_STEPS = 40
+_DECAY_SHARE = 0.4  # of the steps, at the end
+_SAVE_EVERY = 50
+
+Batch = list[tuple[int, Example]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PretrainOptions:
+    encoder: str = DEFAULT_ENCODER
+    steps: int = 3000
+    seed: int = 0
+    device: str = "auto"
+
+
+def train_network(
+    corpora: Sequence[Corpus],
+    taxonomy: Taxonomy,
+    options: PretrainOptions,
+    progress_file: Path,
+    on_progress: OnProgress,
+) -> tuple[StartNetwork, Objective]:
+    """Train, or go on from where `progress_file` says that an interrupted run stopped."""
+    device = pick_device(options.device)
+    encoder = Encoder.load(EncoderSource(options.encoder), on_progress)
+    with seeded(options.seed):
+        network = StartNetwork(encoder, _RANK).to(device)
+    teacher = encoder.original()
+    objective = Objective(network, teacher, corpora, taxonomy)
+    _fit_standardiser(network, corpora, Random(options.seed))
+    if has_bfloat16(device):
+        _halve_linear_layers(encoder, teacher)
+
+    trained = {name: w for name, w in network.named_parameters() if w.requires_grad}
+    groups = [
+        {"params": [w for name, w in trained.items() if name.startswith(part)], "lr": rate}
+        for part, rate in _RATES.items()
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    done = 0
+    if progress_file.exists():
+        saved = torch.load(progress_file, map_location=device, weights_only=True)
+        network.load_state_dict(saved["weights"], strict=False)
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["step"]
+
+    batches = islice(_batches(encoder, corpora, Random(options.seed)), done, options.steps)
+    for step, batch in enumerate(batches, start=done + 1):
+        for group, rate in zip(optimiser.param_groups, _RATES.values(), strict=True):
+            group["lr"] = rate * _schedule(step, options.steps)
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
+            terms = objective.terms(batch, Random(f"{options.seed} {step}"))
+        loss = torch.stack(list(terms.values())).sum()
+        loss.backward()
+        nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        if step % _SAVE_EVERY == 0 or step == options.steps:
+            state = {"weights": trained, "optimiser": optimiser.state_dict(), "step": step}
+            with staged(progress_file) as draft:
+                torch.save(state, draft)
+        on_progress(Progress("Training the start", step, options.steps, loss.item()))
+    return network, objective
+
+
+def _halve_linear_layers(*frozen: Encoder) -> None:
+    """Convert them to bfloat16 once, or else autocast does so at every step."""
+    for layer in nn.ModuleList(frozen).modules():
+        if isinstance(layer, nn.Linear):
+            layer.bfloat16()
+
+
+def _schedule(step: int, steps: int) -> float:
+    """Warm up, hold, then decay. Until the decay begins, a run can be resumed to any length."""
+    return min(1.0, step / _WARM_UP_STEPS, (steps + 1 - step) / (_DECAY_SHARE * steps))
+
+
+def _batches(encoder: Encoder, corpora: Sequence[Corpus], rng: Random) -> Iterator[Batch]:
+    stream = sentence_stream(corpora, rng)
+    while True:
+        drawn = list(islice(stream, _SORTED_SENTENCES))
+        pieces = encoder.pieces([example.words for _, example in drawn])
+        lengths = [2 + sum(map(len, sentence)) for sentence in pieces]
+        made = [[drawn[n] for n in batch] for batch in like_lengths(lengths, _BATCH_POSITIONS)]
+        yield from rng.sample(made, len(made))
+
+
+@torch.no_grad()
+def _fit_standardiser(network: StartNetwork, corpora: Sequence[Corpus], rng: Random) -> None:
+    layout = Layout(network.encoder, reserved=0)
+    sample = [e.words for _, e in islice(sentence_stream(corpora, rng), _SORTED_SENTENCES)]
+    states = layout.score_words(sample, lambda batch: network.read(batch)[0], network.encoder.width)
+    words = torch.cat([torch.from_numpy(rows).float() for rows in states])
+    network.standardise.fit(words.to(network.encoder.device))
