@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-quick lint
 
 run: .venv/app.stamp
 	$(BIN)/spanseed $(ARGS)
 
 test: .venv/dev.stamp
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# What needs no browser, no server and no model.
+test-quick:
+	$(MAKE) test ARGS="tests/engine tests/storage tests/ui tests/workflows \
+		$(addprefix --ignore tests/,engine/methods engine/neural workflows/live workflows/training)"
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

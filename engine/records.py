@@ -8,9 +8,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, Protocol, Self, TypeVar
 
 Extent = tuple[int, int]
+Words = Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,3 +148,26 @@ def word_range(words: Sequence[Extent], start: int, end: int) -> tuple[int, int]
         bisect_right(words, start, key=lambda word: word[1]),
         bisect_left(words, end, key=lambda word: word[0]),
     )
+
+
+class Stretch(Protocol):
+    """Anything with a start and an exclusive end."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+_Stretch = TypeVar("_Stretch", bound=Stretch)
+
+
+def overlap(one: Stretch, other: Stretch) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def first_clash(spans: Iterable[_Stretch]) -> tuple[_Stretch, _Stretch] | None:
+    """Two spans that cannot both be labels. This is the rule that labels may not overlap."""
+    ordered = sorted(spans, key=lambda span: (span.start, span.end))
+    return next((pair for pair in pairwise(ordered) if overlap(*pair)), None)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from spanseed.engine.protocols import OnProgress, Progress, ignore_progress
+from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 
 _FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from spanseed.engine.checkpoint import MANIFEST, WEIGHTS
 from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.files import File
-from spanseed.engine.staging import staged
+from spanseed.engine.io.atomic import staged
+from spanseed.engine.io.files import File
+from spanseed.engine.models.checkpoint import MANIFEST, WEIGHTS
 from spanseed.storage import jobs, runs, settings
 from spanseed.storage.project import DATABASE, Project
 
@@ -81,7 +81,7 @@ def _settle(project: Project) -> None:
         # A browser may hold decisions for the original, and no worker is at work here.
         settings.put(db, "uid", uuid.uuid4().hex)
         for job in jobs.active(db):
-            jobs.end(db, job.id, jobs.State.CANCELLED)
+            jobs.end(db, job.id, jobs.JobState.CANCELLED)
         for run in runs.all_runs(db):
             if run.has_model and not project.model_folder(run.id).is_dir():
                 runs.drop_model(db, run.id)

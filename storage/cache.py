@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from spanseed.engine.staging import staged
+from spanseed.engine.io.atomic import staged
 from spanseed.storage.project import Project
 
 MAX_STATE_MEGABYTES = 250

@@ -17,7 +17,7 @@ class Version:
     author: str
     origin: Origin
     status: Status
-    crossed: bool  # its author had not seen the one before it
+    conflicted: bool  # its author had not seen the one before it
     labels: tuple[Label, ...]
     rejections: tuple[Rejection, ...]
 
@@ -26,7 +26,7 @@ def of(db: Database, sentence: StoredSentence) -> list[Version]:
     """Newest first. Those of the sentences that it was cut from count too, within its own words."""
     rows = db.execute(
         """SELECT r.id, max(s.start, :start), min(json_extract(s.words, '$[#-1][1]'), :end),
-            r.created_at, r.author, r.origin, r.status, r.crossed,
+            r.created_at, r.author, r.origin, r.status, r.conflicted,
             (SELECT json_group_array(json_array(l.start, l.end, t.counts_as)) FROM labels l
                 JOIN types t ON t.id = l.type_id WHERE revision_id = r.id AND t.counts_as),
             (SELECT json_group_array(json_array(start, end, type_id)) FROM typed_rejections
@@ -50,9 +50,9 @@ def of(db: Database, sentence: StoredSentence) -> list[Version]:
             author,
             Origin(origin),
             Status(status),
-            bool(crossed),
+            bool(conflicted),
             tuple(filter(sentence.holds, sorted(Label(*span) for span in json.loads(drawn)))),
             tuple(filter(sentence.holds, (Rejection(*span) for span in json.loads(rejected)))),
         )
-        for number, start, end, time, author, origin, status, crossed, drawn, rejected in rows
+        for number, start, end, time, author, origin, status, conflicted, drawn, rejected in rows
     ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from spanseed.engine.protocols import Progress
+from spanseed.engine.progress import Progress
 
 
 class Kind(StrEnum):
@@ -15,7 +15,7 @@ class Kind(StrEnum):
     TAG = "tag"
 
 
-class State(StrEnum):
+class JobState(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"
@@ -28,7 +28,7 @@ class Job:
     id: int
     kind: Kind
     run_id: int
-    state: State
+    state: JobState
     stage: str
     done: int
     total: int
@@ -40,7 +40,7 @@ class Job:
 
     @property
     def active(self) -> bool:
-        return self.state in (State.QUEUED, State.RUNNING)
+        return self.state in (JobState.QUEUED, JobState.RUNNING)
 
 
 _ACTIVE = "state IN ('queued', 'running')"
@@ -76,7 +76,7 @@ def set_device(db: Database, job_id: int, device: str) -> None:
     db.execute("UPDATE jobs SET device = ? WHERE id = ?", [device, job_id])
 
 
-def end(db: Database, job_id: int, state: State, problem: str | None = None) -> bool:
+def end(db: Database, job_id: int, state: JobState, problem: str | None = None) -> bool:
     """Only the first ending counts, so a cancelled job stays so. Returns whether this was it."""
     return bool(
         db.execute(
@@ -87,7 +87,7 @@ def end(db: Database, job_id: int, state: State, problem: str | None = None) -> 
 
 
 def is_running(db: Database, job_id: int) -> bool:
-    return bool(db.table("jobs").get(job_id)["state"] == State.RUNNING)
+    return bool(db.table("jobs").get(job_id)["state"] == JobState.RUNNING)
 
 
 def active(db: Database) -> list[Job]:
@@ -104,4 +104,4 @@ def adaptations(db: Database) -> dict[int, Job]:
 
 
 def _job(row: dict[str, Any]) -> Job:
-    return replace(Job(**row), kind=Kind(row["kind"]), state=State(row["state"]))
+    return replace(Job(**row), kind=Kind(row["kind"]), state=JobState(row["state"]))

@@ -22,7 +22,7 @@ def add_revision(
     decision: str | None = None,
     rejections: Iterable[Rejection] = (),
     unchecked: Collection[int] = (),
-    crossed: bool = False,
+    conflicted: bool = False,
     prevails: bool = True,
 ) -> None:
     """Make these the sentence's labels, or unless it `prevails`, only add them to its history.
@@ -31,7 +31,16 @@ def add_revision(
     """
     (revision_id,) = db.execute(
         "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        [sentence_id, status.value, origin.value, author, time.time(), decision, crossed, prevails],
+        [
+            sentence_id,
+            status.value,
+            origin.value,
+            author,
+            time.time(),
+            decision,
+            conflicted,
+            prevails,
+        ],
     ).fetchone()
     db.conn.executemany(
         "INSERT INTO labels VALUES (?, ?, ?, ?)",
@@ -67,11 +76,11 @@ def is_saved(db: Database, decision: str) -> bool:
     return bool(db.execute("SELECT 1 FROM revisions WHERE decision = ?", [decision]).fetchone())
 
 
-def crossed_sentences(db: Database, decisions: Iterable[str]) -> list[int]:
+def conflicted_sentences(db: Database, decisions: Iterable[str]) -> list[int]:
     """Where these decisions were made without seeing another that had come first."""
     rows = db.execute(
         "SELECT DISTINCT sentence_id FROM revisions "
-        "WHERE crossed AND decision IN (SELECT value FROM json_each(?)) ORDER BY id",
+        "WHERE conflicted AND decision IN (SELECT value FROM json_each(?)) ORDER BY id",
         [json.dumps(list(decisions))],
     )
     return [sentence_id for (sentence_id,) in rows]

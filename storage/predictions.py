@@ -10,7 +10,7 @@ from spanseed.engine.records import Prediction
 from spanseed.storage.runs import LIVE
 from spanseed.storage.sentences import Label, StoredSentence, count, select
 
-SAMPLED = "SELECT id FROM all_sentences WHERE run_id IS NOT NULL AND lot < :share"
+SAMPLED = "SELECT id FROM all_sentences WHERE run_id IS NOT NULL AND random_key < :share"
 
 _SAMPLE_SENTENCES = 4000
 _UNADAPTED = "SELECT id FROM runs WHERE options IS NULL"  # the live model, and imported files
@@ -165,7 +165,7 @@ def main_run(db: Database, run_id: int | None) -> int:
 
 
 def sample_share(db: Database) -> float:
-    """Suggestions are counted in the sentences whose lot is below this: all, or a quick sample."""
+    """Suggestions are counted where the random key is below this: in all sentences, or a sample."""
     return min(1.0, _SAMPLE_SENTENCES / max(1, count(db, "run_id >= 0")))
 
 

@@ -17,8 +17,8 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.staging import staged
-from spanseed.storage import schema, settings
+from spanseed.engine.io.atomic import staged
+from spanseed.storage import migrations, settings
 
 __all__ = ["DATABASE", "Database", "Project"]
 
@@ -62,7 +62,7 @@ class Project:
                     with draft._connected("rwc") as db:
                         db.enable_wal()
                     with draft.writing() as db:
-                        schema.migrations.apply(db)
+                        migrations.migrations.apply(db)
                         settings.put(db, "uid", uuid.uuid4().hex)
                         settings.put(db, "name", name)
         return cls.open(folder)
@@ -73,15 +73,15 @@ class Project:
         if not project.exists():
             raise SpanseedError(f"{folder} is not a project: it has no {DATABASE}.")
         with project.reading() as db:
-            version = schema.version_of(db)
+            version = migrations.version_of(db)
         if version == 0:
             raise SpanseedError(f"{folder / DATABASE} is not a spanseed database.")
-        if version > schema.VERSION:
+        if version > migrations.VERSION:
             raise SpanseedError(f"{folder} was saved by a newer spanseed. Upgrade to open it.")
-        if version < schema.VERSION:
+        if version < migrations.VERSION:
             project.back_up("before upgrading")
             with project.writing() as db:
-                schema.migrations.apply(db)
+                migrations.migrations.apply(db)
         return project
 
     def exists(self) -> bool:

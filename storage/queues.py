@@ -48,7 +48,7 @@ _FORWARD, _BACKWARD = "s.document_id, s.start", "s.document_id DESC, s.start DES
 _ROUND = [(f"{_POSITION} >= {_PLACE}", _FORWARD), (f"{_POSITION} < {_PLACE}", _FORWARD)]
 _STRETCHES = {
     Order.DOCUMENT: _ROUND,
-    Order.RANDOM: [("1", "s.lot")],
+    Order.RANDOM: [("1", "s.random_key")],
     Order.SUREST: [("s.confidence IS NOT NULL", "s.confidence DESC"), *_ROUND],
     Order.USEFUL: [
         ("s.id = :place AND s.status = 'draft'", "s.id"),

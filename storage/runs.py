@@ -3,28 +3,21 @@
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlite_utils import Database
 
-from spanseed.engine.protocols import DEFAULT_METHOD
+from spanseed.engine.io.files import typed_path
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.storage import settings
 
 LIVE = 0  # the run of the live model, which is refitted in place
 
 
-@dataclass(frozen=True, kw_only=True)
-class RunOptions:
-    method: str = DEFAULT_METHOD
-    encoder: str | None = None
-    start_from: str | None = None  # a model folder
-    seed: int = 0
-    device: str = "auto"
-
-
 @dataclass(frozen=True)
-class TaughtType:
+class TrainedType:
     id: int
     name: str
     description: str
@@ -32,10 +25,10 @@ class TaughtType:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSummary:
     """What a run learned from."""
 
-    types: tuple[TaughtType, ...]
+    types: tuple[TrainedType, ...]
     sentences: int
     last_revision: int
 
@@ -48,17 +41,20 @@ class Lesson:
 class Run:
     id: int
     created_at: float
-    options: RunOptions
-    lesson: Lesson
+    options: AdaptOptions
+    trained_on: TrainingSummary
     losses: list[float]
     has_model: bool
     set_aside: bool
 
 
-def add(db: Database, options: RunOptions, lesson: Lesson) -> int:
+_OPTIONS, _SUMMARY = TypeAdapter(AdaptOptions), TypeAdapter(TrainingSummary)
+
+
+def add(db: Database, options: AdaptOptions, summary: TrainingSummary) -> int:
     (run_id,) = db.execute(
         "INSERT INTO runs (created_at, options, lesson) VALUES (?, ?, ?) RETURNING id",
-        [time.time(), json.dumps(asdict(options)), json.dumps(asdict(lesson))],
+        [time.time(), _OPTIONS.dump_json(options).decode(), json.dumps(asdict(summary))],
     ).fetchone()
     return int(run_id)
 
@@ -68,8 +64,8 @@ def add_imported(db: Database) -> int:
     return int(db.execute(sql, [time.time()]).fetchone()[0])
 
 
-def set_lesson(db: Database, run_id: int, lesson: Lesson) -> None:
-    db.execute("UPDATE runs SET lesson = ? WHERE id = ?", [json.dumps(asdict(lesson)), run_id])
+def set_summary(db: Database, run_id: int, summary: TrainingSummary) -> None:
+    db.execute("UPDATE runs SET lesson = ? WHERE id = ?", [json.dumps(asdict(summary)), run_id])
 
 
 def set_losses(db: Database, run_id: int, losses: Sequence[float]) -> None:
@@ -90,12 +86,12 @@ def use(db: Database, run_id: int | None) -> None:
     settings.put(db, "run_in_use", str(run_id or ""))
 
 
-def chosen_options(db: Database) -> RunOptions:
-    return RunOptions(**json.loads(settings.get(db, "run_options", "{}")))
+def chosen_options(db: Database) -> AdaptOptions:
+    return _options(settings.get(db, "run_options", "{}"))
 
 
-def choose_options(db: Database, options: RunOptions) -> None:
-    settings.put(db, "run_options", json.dumps(asdict(options)))
+def choose_options(db: Database, options: AdaptOptions) -> None:
+    settings.put(db, "run_options", _OPTIONS.dump_json(options).decode())
 
 
 def get(db: Database, run_id: int) -> Run:
@@ -114,14 +110,18 @@ def current(db: Database) -> Run | None:
     return get(db, int(run_id)) if run_id else None
 
 
+def _options(stored: str) -> AdaptOptions:
+    options = _OPTIONS.validate_json(stored)
+    # Format 1 kept the folder as it was typed.
+    return replace(options, start_from=options.start_from and typed_path(str(options.start_from)))
+
+
 def _run(row: dict[str, Any]) -> Run:
-    lesson = json.loads(row["lesson"])
-    lesson["types"] = tuple(TaughtType(**taught) for taught in lesson["types"])
     return Run(
         row["id"],
         row["created_at"],
-        RunOptions(**json.loads(row["options"])),
-        Lesson(**lesson),
+        _options(row["options"]),
+        _SUMMARY.validate_json(row["lesson"]),
         json.loads(row["losses"]),
         bool(row["has_model"]),
         bool(row["set_aside"]),

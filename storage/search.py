@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import regex
 from sqlite_utils import Database
 
-from spanseed.engine.words import spaced
+from spanseed.engine.text.tokenize import spaced
 from spanseed.storage.sentences import StoredSentence, select
 
 MATCHING = "SELECT rowid FROM search WHERE search MATCH :search"

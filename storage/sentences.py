@@ -11,8 +11,9 @@ from sqlite_utils import Database
 
 from spanseed.engine.records import Example, Extent, Mention, Status, word_range
 
-# Sentences whose lot is above this are kept for the check set: unlabelled, no model trains on them.
-LAST_TRAINING_LOT = 0.75
+# Each sentence has a random key, from 0 to 1, which is its place in every random order. Those above
+# this are kept for the check set: while they are unlabelled, no model trains on them.
+LAST_TRAINING_KEY = 0.75
 ANY_TYPE = 0
 # For this package only: SQL for a sentence's text as its copies have it too. An index holds it.
 FOLDED_TEXT = "lower(replace({}.text, ' ', ''))"
@@ -205,11 +206,11 @@ def for_training(db: Database, newest: int = -1) -> Iterator[StoredSentence]:
 
 def unlabelled_sample(db: Database, limit: int) -> list[StoredSentence]:
     """Unconfirmed sentences that training may read, scattered over the project but repeatably."""
-    where = f"""+s.status != 'confirmed' AND NOT s.reserved AND s.lot <= ?
+    where = f"""+s.status != 'confirmed' AND NOT s.reserved AND s.random_key <= ?
         AND {FOLDED_TEXT.format("s")} NOT IN
             (SELECT {FOLDED_TEXT.format("c")} FROM sentences c WHERE c.reserved = 1)
-        ORDER BY s.lot LIMIT ?"""
-    return list(select(db, where, [LAST_TRAINING_LOT, limit]))
+        ORDER BY s.random_key LIMIT ?"""
+    return list(select(db, where, [LAST_TRAINING_KEY, limit]))
 
 
 def tally(db: Database) -> Tally:

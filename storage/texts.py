@@ -59,7 +59,7 @@ def add_sentence(
     whole: str,
     words: Sequence[Extent],
     *,
-    lot: float,
+    random_key: float,
     reserved: bool,
     run_id: int | None = None,
     confidence: float | None = None,
@@ -68,9 +68,19 @@ def add_sentence(
     start, text = words[0][0], whole[words[0][0] : words[-1][1]]
     added = db.execute(  # RETURNING would double the time that this takes
         "INSERT INTO all_sentences "
-        "(document_id, start, lot, reserved, run_id, base_run_id, confidence, words, text) "
+        "(document_id, start, random_key, reserved, run_id, base_run_id, confidence, words, text) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [document_id, start, lot, reserved, run_id, run_id, confidence, _compact_json(words), text],
+        [
+            document_id,
+            start,
+            random_key,
+            reserved,
+            run_id,
+            run_id,
+            confidence,
+            _compact_json(words),
+            text,
+        ],
     )
     return added.lastrowid or 0
 
@@ -80,15 +90,17 @@ def recut(
 ) -> list[int]:
     """Retire neighbouring sentences for bare ones with these words. Returns the new ids."""
     ids = [sentence.id for sentence in old]
-    text, pretokenized, lot = db.execute(
-        "SELECT d.text, d.pretokenized, min(s.lot) FROM documents d "
+    text, pretokenized, random_key = db.execute(
+        "SELECT d.text, d.pretokenized, min(s.random_key) FROM documents d "
         "JOIN sentences s ON s.document_id = d.id WHERE s.id IN (SELECT value FROM json_each(?))",
         [json.dumps(ids)],
     ).fetchone()
     if pretokenized:
         raise SpanseedError("This text came already cut into sentences, and keeps them.")
     made = [
-        add_sentence(db, old[0].document_id, text, words, lot=lot, reserved=old[0].reserved)
+        add_sentence(
+            db, old[0].document_id, text, words, random_key=random_key, reserved=old[0].reserved
+        )
         for words in new
     ]
     search.catch_up(db)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.protocols import MAX_TYPES
-from spanseed.engine.tags import name_key
+from spanseed.engine.models.interfaces import MAX_TYPES
+from spanseed.engine.text.tag_schemes import name_key
 from spanseed.storage.labels import last_revision
 
 MAX_NAME_LENGTH = 80

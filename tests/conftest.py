@@ -5,10 +5,10 @@ import pytest
 from hypothesis import settings
 
 from spanseed.storage.project import Project
-from spanseed.workflows import supervising
-from spanseed.workflows.home import HOME_VARIABLE
+from spanseed.workflows import processes
 from spanseed.workflows.live import LIVE_VARIABLE
-from spanseed.workflows.wikipedia import MIRROR_VARIABLE
+from spanseed.workflows.projects.catalog import HOME_VARIABLE
+from spanseed.workflows.projects.wikipedia import MIRROR_VARIABLE
 from tests.helpers import SUPPORT
 from tests.mediawiki import MediaWiki
 
@@ -42,13 +42,13 @@ def private_home(tmp_path, monkeypatch):
 def project(tmp_path):
     project = Project.create(tmp_path / "home" / "trial", "Trial")
     yield project
-    supervising.stop_worker(project)
+    processes.stop_worker(project)
 
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """For tests in which no answer needs to be right."""
-    from spanseed.engine.neural.untrained import save_untrained
+    from spanseed.benchmarks.random_encoder import save_untrained
 
     words = re.findall(r"\w+|\.", " ".join(SUPPORT))
     return save_untrained(tmp_path_factory.mktemp("encoder"), words, width=32, layers=2)

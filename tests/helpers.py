@@ -11,17 +11,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from spanseed.engine import formats
-from spanseed.engine.documents import from_text
-from spanseed.engine.files import File
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.writing import FORMATS
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.engine.records import Span, Status
-from spanseed.storage import predictions, runs, sentences, types
+from spanseed.engine.text.documents import from_text
+from spanseed.storage import predictions, sentences, types
 from spanseed.storage.sentences import Label, Origin
 from spanseed.storage.texts import Scope
-from spanseed.workflows import adapting, exporting, importing, labelling, live
-from spanseed.workflows.uploads import Upload
+from spanseed.workflows import live
+from spanseed.workflows.annotation import editor
+from spanseed.workflows.training import adapting
+from spanseed.workflows.transfer import exporting, importing
+from spanseed.workflows.transfer.uploads import Upload
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SUPPORT = [
@@ -91,14 +95,14 @@ def stored(project, sentence_id):
 
 def decision(sentence_id, *labels, status=Status.CONFIRMED):
     drawn = [Label(*label) for label in labels]
-    return labelling.Decision(uuid.uuid4().hex, sentence_id, drawn, status, Origin.DRAWN)
+    return editor.Decision(uuid.uuid4().hex, sentence_id, drawn, status, Origin.DRAWN)
 
 
 def decide(project, sentence_id, *labels, **options):
     """As an editor that has seen the sentence's last revision."""
     last = stored(project, sentence_id).revision
     made = replace(decision(sentence_id, *labels, **options), follows=last and last.token)
-    assert not labelling.save(project, [made], "tester").refused
+    assert not editor.save(project, [made], "tester").refused
 
 
 def mark(project, sentence_id, marked_text, **options):
@@ -132,7 +136,7 @@ def predict(project, run_id, sentence_id, *spans):
 
 
 def go_live(project):
-    adapting.choose_options(project, runs.RunOptions(encoder=SMALL_ENCODER, device="cpu"))
+    adapting.choose_options(project, AdaptOptions(encoder=SMALL_ENCODER, device="cpu"))
     live.switch(project, on=True)
 
 
@@ -170,9 +174,18 @@ def rows(project, sql):
         return db.execute(sql).fetchall()
 
 
-def eventually(condition, seconds=180):
+def eventually(condition, seconds=180, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
+
+
+def until(condition, most=100):
+    """A loop's turns, of which there may be only so many."""
+    for turn in range(most):
+        if condition():
+            return
+        yield turn
+    raise AssertionError("it never happened")

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 import spanseed
 from spanseed.benchmarks.few_shot import swap_descriptions
 from spanseed.cli import main
-from spanseed.engine.protocols import Task
+from spanseed.engine.models.interfaces import Task
 from spanseed.engine.records import EntityType
 from tests.helpers import SMALL_ENCODER, SUPPORT, example, jsonl
 

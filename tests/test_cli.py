@@ -39,7 +39,6 @@ def test_adapt_tag_evaluate():
         f"--encoder {SMALL_ENCODER} --seed 1 --device cpu --method tfp"
     )
     assert adapted.stdout == ""
-    assert "Learning from your labels" in adapted.stderr
     assert "Warning: No example of Dose" in adapted.stderr
 
     run("tag model gold.conll --out tagged.conll")

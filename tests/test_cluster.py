@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from contextlib import suppress
 from datetime import date
 
@@ -11,7 +10,7 @@ import pyarrow
 import pyarrow.parquet
 
 import spanseed
-from tests.helpers import SMALL_ENCODER, SUPPORT, jsonl, rows, shown
+from tests.helpers import SMALL_ENCODER, SUPPORT, eventually, jsonl, rows, shown
 
 DRUGS = ["metformin", "heparin", "codeine"]
 ROWS = [
@@ -23,13 +22,16 @@ ROWS = [
 def watched(command):
     """The addresses that the command's processes had open, and what those processes were."""
     process, hosts, commands = psutil.Popen(command), set(), set()
-    while process.poll() is None:
+
+    def look():
         with suppress(psutil.Error):
             for one in [process, *process.children(recursive=True)]:
                 commands.add(" ".join(one.cmdline()))
                 ends = (end for link in one.net_connections() for end in (link.laddr, link.raddr))
-                hosts |= {end.ip.removeprefix("::ffff:") for end in ends if end}
-        time.sleep(0.3)
+                hosts.update(end.ip.removeprefix("::ffff:") for end in ends if end)
+        return process.poll() is not None
+
+    eventually(look, seconds=400, pause=0.3)
     assert process.returncode == 0
     return hosts, commands
 

@@ -42,7 +42,7 @@ def test_a_clone_whose_symbolic_links_became_files(tmp_path):
 
 def test_the_python_api_switches_the_hubs_telemetry_off():
     script = (
-        "import huggingface_hub.constants as hub, spanseed.engine.hub; "
+        "import huggingface_hub.constants as hub, spanseed.engine.models.hub; "
         "print(hub.HF_HUB_DISABLE_TELEMETRY)"
     )
     environment = {"HF_HUB_DISABLE_TELEMETRY": "0", "HOME": str(Path.home())}

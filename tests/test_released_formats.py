@@ -10,7 +10,7 @@ import pytest
 import spanseed
 from spanseed.storage import types
 from spanseed.storage.project import Project
-from spanseed.workflows import revisiting
+from spanseed.workflows.annotation import history
 from tests.helpers import add_file, decide, exported_documents, shown
 
 RELEASED = Path(__file__).parent / "released"
@@ -28,7 +28,7 @@ def test_a_project_of_format_1(tmp_path):
     first, check = exported_documents(project, "all")
     assert [s.status for s in first.sentences] == ["confirmed", "draft", "predicted"]
     assert (first.source, first.columns, check.pretokenized) == ("a.jsonl", {"case": 7}, True)
-    assert [v.author for v in revisiting.versions(project, 1)[1]] == ["tester", "importer"]
+    assert [v.author for v in history.versions(project, 1)[1]] == ["tester", "importer"]
     with project.reading() as db:
         assert [t.description for t in types.all_types(db)] == ["A medicine.", ""]
     assert add_file(project, "b.txt", first.text).duplicates.documents == [("b.txt", "a.jsonl")]

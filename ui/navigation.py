@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.workflows import home
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project
 
 PAGES_KEY = "pages"
@@ -25,7 +25,7 @@ def current_project() -> Project | None:
     """The address names the project, so that a reload or a bookmark comes back to it."""
     if key := st.query_params.get(_PROJECT_KEY) or st.session_state.get(_PROJECT_KEY):
         with suppress(SpanseedError):  # the Projects page says what is wrong with it
-            project = home.open_project(key)
+            project = catalog.open_project(key)
             st.session_state[_PROJECT_KEY] = key
             if st.query_params.get(_PROJECT_KEY) != key:
                 st.query_params[_PROJECT_KEY] = key
@@ -38,7 +38,7 @@ def enter(project: Project) -> NoReturn:
     st.session_state[_PROJECT_KEY] = project.folder.name
     overview = Overview.of(project)
     first = "Label" if overview.types and overview.tally.sentences else "Types"
-    name = home.last_page(project) or first
+    name = catalog.last_page(project) or first
     st.switch_page(page(name), query_params={_PROJECT_KEY: project.folder.name})
 
 

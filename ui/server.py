@@ -14,7 +14,7 @@ import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.ui.editor.routes import ROUTES
-from spanseed.workflows.home import HOME_VARIABLE, home_folder
+from spanseed.workflows.projects.catalog import HOME_VARIABLE, home_folder
 
 __all__ = ["ROUTES", "SCRIPT", "launch"]
 

@@ -10,8 +10,8 @@ from spanseed.ui import navigation
 from spanseed.ui.editor.component import flush_outbox
 from spanseed.ui.views import adapt, export, label, projects, quality, review, terms, texts, types
 from spanseed.ui.widgets.text import showing_errors, styled
-from spanseed.workflows import home
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project
 
 _View = Callable[[Project], None]
@@ -59,5 +59,5 @@ def _step(name: str, view: _View, project: Project | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(name, anchor=False, width="content")
         styled(Overview.of(project).name, "project")
-    home.remember_page(project, name)
+    catalog.remember_page(project, name)
     view(project)

@@ -8,15 +8,15 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from spanseed.engine.documents import checked_spans, from_text
 from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.files import File
 from spanseed.engine.formats import bundles, offsets
 from spanseed.engine.formats.offsets import Claim, Counting
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Span, Status
-from spanseed.engine.tags import tag_name
+from spanseed.engine.text.documents import checked_spans, from_text
+from spanseed.engine.text.tag_schemes import tag_name
 
 _PAIR = r"\d{1,15} +\d{1,15}"
 _ENTITY = re.compile(rf"T\S*\s+([^\t]+?)\s+({_PAIR}(?: *; *{_PAIR})*)(?:\s+(.*))?", re.S | re.I)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.files import File, check_size
+from spanseed.engine.io.files import File, check_size
 
 MAX_UNPACKED_MEGABYTES = 5000
 MAX_FILES = 500_000

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TextIO
 
-from spanseed.engine import tags
-from spanseed.engine.documents import from_words
 from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.files import File
 from spanseed.engine.formats import conll_layout
 from spanseed.engine.formats.conll_layout import DOCUMENT_MARKER, Layout
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Example, Status
+from spanseed.engine.text import tag_schemes
+from spanseed.engine.text.documents import from_words
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -39,7 +39,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
     for document in documents:
         for example in map(document.example_of, document.sentences):
-            iob2 = tags.to_iob2(len(example.words), example.mentions)
+            iob2 = tag_schemes.to_iob2(len(example.words), example.mentions)
             rows = (f"{word}\t{tag}\n" for word, tag in zip(example.words, iob2, strict=True))
             stream.write("".join(rows) + "\n")
 
@@ -51,7 +51,7 @@ def _sentences(file: File, layout: Layout, options: ReadOptions) -> Iterator[Exa
     for number, line, cells in _rows(file, layout, options):
         if not cells or DOCUMENT_MARKER in cells:
             if words:
-                yield Example(tuple(words), tags.to_mentions(labels))
+                yield Example(tuple(words), tag_schemes.to_mentions(labels))
             if cells:
                 yield None
             words, labels = [], []
@@ -77,7 +77,7 @@ def _checked(tag: str, options: ReadOptions, source: str, line: int) -> str:
     if tag.upper() in ("B-", "I-"):
         raise InputError(source, line, f"the tag {tag} names no type")
     try:
-        return tags.named(tag, options.tag_names)
+        return tag_schemes.named(tag, options.tag_names)
     except SpanseedError as error:
         raise InputError(source, line, str(error), error.question) from None
 

@@ -7,9 +7,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
-from spanseed.engine import tags
-from spanseed.engine.files import File
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.io.files import File
+from spanseed.engine.text import tag_schemes
 
 DOCUMENT_MARKER = "-DOCSTART-"
 
@@ -65,7 +65,7 @@ def looks_tagged(file: File, options: ReadOptions) -> bool:
         return False
     if all(map(str.isdigit, found)):
         return bool(options.tag_names) and not options.column
-    outside = sum(map(tags.is_outside, found))
+    outside = sum(map(tag_schemes.is_outside, found))
     is_scheme = outside and sum(map(_is_tag, found)) >= 0.9 * len(found)
     return len(found) > 1 and bool(is_scheme or outside >= max(2, len(found) / 2))
 
@@ -121,7 +121,7 @@ def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
 
     def merit(number: int) -> tuple[int, int]:
         cells, outer = columns[number], number in (0, len(columns) - 1)
-        names = [cell[2:] for cell in cells if tags.has_prefix(cell)]
+        names = [cell[2:] for cell in cells if tag_schemes.has_prefix(cell)]
         is_tags = sum(map(_is_tag, cells)) > 0.9 * len(cells)
         is_chunks = not outer and not _CHUNKS.isdisjoint(names)
         return len(names) if is_tags and not is_chunks else 0, outer * sum(map(_is_tag, cells))
@@ -144,7 +144,7 @@ def _cells(line: str, separator: str | None) -> list[str]:
 
 
 def _is_tag(cell: str) -> bool:
-    return tags.is_outside(cell) or tags.has_prefix(cell) or cell in ("B", "I")
+    return tag_schemes.is_outside(cell) or tag_schemes.has_prefix(cell) or cell in ("B", "I")
 
 
 def _is_header(row: Sequence[str]) -> bool:

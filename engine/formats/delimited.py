@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from spanseed.engine.errors import InputError, NoTextError
-from spanseed.engine.files import MAX_DOCUMENT_CHARACTERS, File
 from spanseed.engine.formats import table
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
 _SEPARATORS = ",;\t|"

@@ -5,12 +5,14 @@ import json
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.columns import renamed
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Sentence, Span
 
 _BEFORE = ("document", "source")
@@ -19,6 +21,8 @@ _WIDTHS = {"source": 24, "text": 30, "type": 18, "sentence": 100}  # in characte
 _CONTEXT_CHARACTERS = 250  # on each side of an entity
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+# Excel writes these as _xHHHH_, and so an underscore that would be read as the start of that.
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20, 2**14, 2**15 - 1
 
 
@@ -34,32 +38,35 @@ def write_csv(documents: Iterable[Document], path: Path, notes: Notes) -> None:
 
 
 def write_workbook(documents: Iterable[Document], path: Path, notes: Notes) -> None:
-    import xlsxwriter
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+    from openpyxl.writer.excel import ExcelWriter
 
-    with tempfile.TemporaryDirectory() as scratch, path.open("wb") as stream:
-        workbook = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch})
-        sheet, bold = workbook.add_worksheet("Entities"), workbook.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
+    def cell_of(value: Any, *, bold: bool) -> Any:
+        if not isinstance(value, str) or not value:
+            return None if value == "" else value
+        text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        notes.add("Cells cut to Excel's longest", len(text) > _CELL_CHARACTERS)
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"  # or else "=A1" would be a formula
+        if bold:
+            cell.font = Font(bold=True)
+        return cell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Entities")
+    sheet.freeze_panes = "A2"
+    with closing(sheet):
         for line, row in enumerate(_rows(documents)):
             if line >= _SHEET_ROWS or len(row) > _SHEET_COLUMNS:
                 raise SpanseedError("That is more than an Excel sheet can hold. Export a CSV file.")
-            for place, cell in enumerate(row):
-                if not line:
-                    sheet.set_column(place, place, _WIDTHS.get(cell, 12))
-                if not isinstance(cell, str):
-                    sheet.write_number(line, place, cell)
-                elif cell:
-                    notes.add("Cells cut to Excel's longest", len(cell) > _CELL_CHARACTERS)
-                    sheet.write_string(line, place, _escaped(cell), None if line else bold)
-        try:
-            workbook.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
-
-
-def _escaped(cell: str) -> str:
-    """XlsxWriter would pass a cell between <r> and </r> on as XML."""
-    return f"{cell} " if cell.startswith("<r>") and cell.endswith("</r>") else cell
+            for number, name in enumerate(() if line else row, start=1):
+                sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 12)
+            sheet.append([cell_of(value, bold=not line) for value in row])
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        ExcelWriter(workbook, archive).write_data()
 
 
 def _rows(documents: Iterable[Document]) -> Iterator[list[Any]]:

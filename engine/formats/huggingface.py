@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, TextIO
 
-from spanseed.engine import tags
-from spanseed.engine.documents import from_words
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats import json_rows
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Example, Status
+from spanseed.engine.text import tag_schemes
+from spanseed.engine.text.documents import from_words
 
 _WORD_KEYS = ("tokens", "words")
 _TAG_KEYS = ("ner_tags", "tags", "labels", "ner")
@@ -41,7 +41,9 @@ def document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Documen
     kept = [number for number, token in enumerate(tokens) if token.strip()]
     notes.add("Blank tokens, skipped", len(tokens) - len(kept))
     words = tuple(re.sub(r"[\t\r\n]", " ", tokens[number].strip()) for number in kept)
-    mentions = tags.to_mentions([_name(labels[n], options) for n in kept]) if labelled else ()
+    mentions = (
+        tag_schemes.to_mentions([_name(labels[n], options) for n in kept]) if labelled else ()
+    )
     status = Status.CONFIRMED if labelled else Status.UNSEEN
     return replace(from_words([Example(words, mentions)] if words else [], status), columns=row)
 
@@ -50,7 +52,7 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
     """Every row has the same keys, as `datasets` needs."""
     for one in documents:
         for example in map(one.example_of, one.sentences):
-            iob2 = tags.to_iob2(len(example.words), example.mentions)
+            iob2 = tag_schemes.to_iob2(len(example.words), example.mentions)
             row = {"tokens": example.words, "ner_tags": iob2, "document": one.number}
             stream.write(json_rows.line_of(row))
 
@@ -58,7 +60,7 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
 def _name(tag: Any, options: ReadOptions) -> str:
     if not isinstance(tag, str | int | float) or not str(tag).strip():
         raise SpanseedError('a tag must be a name such as "B-Drug", or a number')
-    return tags.named(str(tag).strip(), options.tag_names)
+    return tag_schemes.named(str(tag).strip(), options.tag_names)
 
 
 def _are_tags(value: Any, count: int) -> bool:

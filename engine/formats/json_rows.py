@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
+from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
 
 MAX_DEPTH = 100
 

@@ -10,7 +10,7 @@ from spanseed.engine.formats import offsets
 from spanseed.engine.formats.json_rows import pop
 from spanseed.engine.formats.offsets import Claim
 from spanseed.engine.formats.options import OffsetUnit, ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Extent, Span, Status
 
 # A column with one of these names would be taken for something else when the file is read back.

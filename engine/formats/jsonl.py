@@ -10,14 +10,14 @@ from typing import Any, TextIO
 
 import regex
 
-from spanseed.engine.documents import checked_spans, cut_at_spans, from_text, spans_in
 from spanseed.engine.errors import InputError, Question, SpanseedError
-from spanseed.engine.files import File
 from spanseed.engine.formats import huggingface, json_rows, json_spans, label_studio, offsets
 from spanseed.engine.formats.columns import beside
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status, word_range
+from spanseed.engine.text.documents import checked_spans, cut_at_spans, from_text, spans_in
 
 _LINE = regex.compile(r"[^\n]+")
 _SPACED_WORD = regex.compile(r"\S+")

@@ -7,7 +7,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats import json_rows, json_spans, offsets
 from spanseed.engine.formats.columns import beside
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Span, Status
 
 _OWN_KEYS = ("text", "unreviewed", "pretokenized")

@@ -11,10 +11,10 @@ from typing import Any
 from zipfile import ZipFile
 
 from spanseed.engine.errors import InputError, NoTextError, SpanseedError
-from spanseed.engine.files import MAX_FILE_MEGABYTES, File
 from spanseed.engine.formats import plain, table
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import MAX_FILE_MEGABYTES, File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
 # Every run of text as Word shows it with all changes accepted. A text box is stored twice.

@@ -11,12 +11,12 @@ from dataclasses import replace
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
-from spanseed.engine.documents import apart
 from spanseed.engine.errors import Question, SpanseedError
 from spanseed.engine.formats.options import OFFSET_UNITS, OffsetUnit
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Span
-from spanseed.engine.words import split_words
+from spanseed.engine.text.documents import apart
+from spanseed.engine.text.tokenize import split_words
 
 LEFT_OUT = "spans_left_out"  # the column that keeps the spans that cannot be labels
 

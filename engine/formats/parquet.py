@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.files import File
 from spanseed.engine.formats import jsonl
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
 _BATCH_ROWS = 500

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from spanseed.engine.errors import InputError, NoTextError
-from spanseed.engine.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
 from spanseed.engine.formats import plain
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, and each tab has a thread

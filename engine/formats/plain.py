@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from spanseed.engine.documents import from_text
 from spanseed.engine.errors import InputError
-from spanseed.engine.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
+from spanseed.engine.text.documents import from_text
 
 # A longer file is a corpus, and comes in parts so that it is never in memory whole.
 PART_CHARACTERS = 1_000_000

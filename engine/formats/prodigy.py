@@ -5,7 +5,7 @@ from typing import Any, TextIO
 
 from spanseed.engine.formats import json_rows, json_spans
 from spanseed.engine.formats.columns import beside
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, word_range
 
 _OWN_KEYS = (*json_spans.TELLING_KEYS, "tokens")

@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 
 from spanseed.engine.errors import InputError, NoTextError
-from spanseed.engine.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
 from spanseed.engine.formats import (
     brat,
     bundles,
@@ -20,7 +19,8 @@ from spanseed.engine.formats import (
     plain,
 )
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
 Reader = Callable[[File, ReadOptions, Notes], Iterator[Document]]

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from spanseed.engine.documents import from_text
 from spanseed.engine.errors import InputError, Question
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
+from spanseed.engine.text.documents import from_text
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 

@@ -1,10 +1,10 @@
 """A list of terms: one on each line, or one column of a table."""
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.files import File
 from spanseed.engine.formats import delimited, office, table
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 MAX_TERM_LENGTH = 200

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.files import File
 from spanseed.engine.formats.json_rows import pop
+from spanseed.engine.io.files import File
 from spanseed.engine.records import EntityType
 
 

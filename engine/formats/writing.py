@@ -17,10 +17,10 @@ from spanseed.engine.formats import (
     label_studio,
     prodigy,
 )
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.atomic import staged
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Status
-from spanseed.engine.staging import staged
-from spanseed.engine.tags import check_distinct, tag_name
+from spanseed.engine.text.tag_schemes import check_distinct, tag_name
 
 
 @dataclass(frozen=True)

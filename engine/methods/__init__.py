@@ -7,19 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
 
-from spanseed.engine import hardware
-from spanseed.engine.checkpoint import read_manifest
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.protocols import (
+from spanseed.engine.models import hardware
+from spanseed.engine.models.checkpoint import read_manifest
+from spanseed.engine.models.interfaces import (
     DEFAULT_ENCODER,
     DEFAULT_METHOD,
     AdaptOptions,
     Method,
-    OnProgress,
     Tagger,
     Task,
 )
-from spanseed.engine.sampling import with_unseen_types_absent
+from spanseed.engine.progress import OnProgress
+from spanseed.engine.sampling.examples import with_unseen_types_absent
 
 
 @dataclass(frozen=True)

@@ -13,19 +13,20 @@ from pydantic import BaseModel, NonNegativeFloat, PositiveInt
 from torch import Tensor
 from torch.nn import functional
 
-from spanseed.engine import checkpoint
+from spanseed.engine.decoding.transitions import Moves
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.models.settings import MethodSettings
+from spanseed.engine.models.windows import Passage
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import ALL_LAYERS, Encoder
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.targets import passage_targets
 from spanseed.engine.neural.weights import WithEncoder, starting_encoder
-from spanseed.engine.passages import Passage
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task, Words
-from spanseed.engine.records import EntityType, Prediction
-from spanseed.engine.sampling import covering_sample
-from spanseed.engine.settings import MethodSettings
-from spanseed.engine.transitions import Moves
+from spanseed.engine.progress import OnProgress, Progress
+from spanseed.engine.records import EntityType, Prediction, Words
+from spanseed.engine.sampling.examples import covering_sample
 
 _OUT_OF_REACH = -1e4  # the score of a type that has no example
 
@@ -42,7 +43,7 @@ class _Details(BaseModel):
     words: PositiveInt
 
 
-class Memory(WithEncoder):
+class PhraseMemory(WithEncoder):
     """The labelled words' states, and their types."""
 
     states: Tensor
@@ -50,12 +51,12 @@ class Memory(WithEncoder):
 
     def __init__(self, encoder: Encoder, type_count: int, words: int = 0) -> None:
         super().__init__(encoder.requires_grad_(False))
-        self.layout, self.type_count = Layout(encoder, reserved=0), type_count
+        self.batcher, self.type_count = Batcher(encoder, reserved=0), type_count
         self.register_buffer("states", torch.zeros(words, encoder.width))
         self.register_buffer("kinds", torch.zeros(words, dtype=torch.long))
 
     def read(self, passages: Sequence[Passage]) -> Tensor:
-        return functional.normalize(self.layout.read(passages), dim=2)
+        return functional.normalize(self.batcher.read(passages), dim=2)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         """[batch, words, 1 + N]: minus the squared distance to each type's nearest word."""
@@ -66,12 +67,12 @@ class Memory(WithEncoder):
 
 @dataclass(frozen=True)
 class NeighbourTagger:
-    memory: Memory
+    memory: PhraseMemory
     types: tuple[EntityType, ...]
     details: _Details
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
-        scores = self.memory.layout.score_words(sentences, self.memory, 1 + len(self.types))
+        scores = self.memory.batcher.score_words(sentences, self.memory, 1 + len(self.types))
         return self.details.moves.decode(
             scores, self.types, self.details.settings.transition_weight
         )
@@ -85,14 +86,14 @@ class NeighbourTagger:
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> NeighbourTagger:
     settings, device = Settings.with_values(options.settings), pick_device(options.device)
     encoder = starting_encoder(options, settings.layers, on_progress)
-    memory = Memory(encoder, len(task.types)).to(device)
+    memory = PhraseMemory(encoder, len(task.types)).to(device)
     examples = covering_sample(task.examples, settings.max_words, Random(options.seed))
-    passages = memory.layout.passages([e.words for e in examples])
+    passages = memory.batcher.passages([e.words for e in examples])
     states, kinds, done = [], [], 0
-    for batch, read in memory.layout.in_batches(passages, memory.read):
+    for batch, read in memory.batcher.in_batches(passages, memory.read):
         targets = passage_targets(batch, examples, task.types, device)
         # An unmarked word may be of a type that nobody looked for.
-        known = (targets.types != IGNORED) & ~targets.handicaps.any(dim=2)
+        known = (targets.types != IGNORED) & ~targets.logit_mask.any(dim=2)
         states.append(read[known])
         kinds.append(targets.types[known])
         on_progress(Progress("Reading your labels", done := done + len(batch), len(passages)))
@@ -104,7 +105,9 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Neighbo
 def load(folder: Path, device: str, on_progress: OnProgress) -> NeighbourTagger:
     target = pick_device(device)
     manifest, details = checkpoint.read_details(folder, _Details)
-    memory = Memory(Encoder.load(manifest.encoder, on_progress), len(manifest.types), details.words)
+    memory = PhraseMemory(
+        Encoder.load(manifest.encoder, on_progress), len(manifest.types), details.words
+    )
     memory.restore(folder)
     if memory.kinds.max() > len(manifest.types):
         raise checkpoint.damaged(folder)

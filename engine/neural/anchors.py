@@ -7,9 +7,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.protocols import Words
-from spanseed.engine.records import EntityType
-from spanseed.engine.words import words_of
+from spanseed.engine.records import EntityType, Words
+from spanseed.engine.text.tokenize import words_of
 
 
 def mean_embedding(encoder: Encoder, words: Words) -> Tensor:
@@ -27,7 +26,10 @@ def blend(described: Tensor, named: Tensor) -> Tensor:
 
 
 def word_sized(anchors: Tensor, words: Tensor) -> Tensor:
-    """At the length of a word's embedding, an anchor neither drowns its position nor drowns."""
+    """Scale each anchor to the mean length of the word embeddings.
+
+    The encoder adds a position embedding to each input, and is trained for that proportion.
+    """
     return torch.mul(functional.normalize(anchors, dim=1), words.norm(dim=1).mean())
 
 

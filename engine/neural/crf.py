@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spanseed.engine import transitions
-from spanseed.engine.decoding import Scores
+from spanseed.engine.decoding import transitions
+from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.targets import Link, Targets
 
@@ -44,8 +44,8 @@ class Crf(nn.Module):
 
 def _allowed_states(wanted: Targets) -> Tensor:
     """[batch, words, states]: the labelled state, or any of a type that nobody looked for."""
-    type_count = wanted.handicaps.shape[2] - 1
+    type_count = wanted.logit_mask.shape[2] - 1
     states = wanted.types.clamp(min=0) + type_count * (wanted.links == Link.JOIN)
-    unchecked = wanted.handicaps < 0
+    unchecked = wanted.logit_mask < 0
     labelled = functional.one_hot(states, 1 + 2 * type_count).bool()
     return labelled | torch.cat([unchecked, unchecked[..., 1:]], dim=2)

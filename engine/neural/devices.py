@@ -9,7 +9,7 @@ from functools import cache
 import torch
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.protocols import DEVICES
+from spanseed.engine.models.interfaces import DEVICES
 
 # A CPU is quickest while a batch fits its cache, and a GPU once it has enough to keep it busy.
 _BATCH_POSITIONS = {"cpu": 1024, "mps": 8192, "cuda": 32_768}

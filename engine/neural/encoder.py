@@ -12,15 +12,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spanseed.engine.checkpoint import EncoderSource
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.hardware import explaining_memory_errors, is_out_of_memory
-from spanseed.engine.hub import locate
+from spanseed.engine.models.checkpoint import EncoderSource
+from spanseed.engine.models.hardware import explaining_memory_errors, is_out_of_memory
+from spanseed.engine.models.hub import locate
+from spanseed.engine.models.windows import MAX_POSITIONS, MAX_WORD_PIECES, Pieces, like_lengths
 from spanseed.engine.neural.devices import batch_positions, mixed_precision
 from spanseed.engine.neural.packing import Batch
 from spanseed.engine.neural.pretrained import load_pretrained
-from spanseed.engine.passages import MAX_POSITIONS, MAX_WORD_PIECES, Pieces, like_lengths
-from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progress
+from spanseed.engine.progress import OnProgress, Progress, ignore_progress
+from spanseed.engine.records import Words
 
 ALL_LAYERS = 1000
 

@@ -60,12 +60,12 @@ def fit_logistic(
     targets: Tensor,
     weights: Tensor,
     *,
-    slack: float,
-    handicaps: Tensor | float = 0.0,
+    inverse_l2: float,
+    logit_mask: Tensor | float = 0.0,
     context: Context | None = None,
     iterations: int = 100,
 ) -> tuple[Tensor, Tensor]:
-    """Multinomial logistic regression: [classes, d] and [classes]. `slack` is the usual C.
+    """Multinomial logistic regression: [classes, d] and [classes]. `inverse_l2` is the usual C.
 
     With a `context`, the matrix has three times the rows.
     """
@@ -78,10 +78,10 @@ def fit_logistic(
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        logits = classify(features, matrix, bias, context) + handicaps
+        logits = classify(features, matrix, bias, context) + logit_mask
         misfit = functional.cross_entropy(logits, targets, weights, reduction="sum")
         # The slight pull on the bias keeps it finite for a class that has no example.
-        penalty = (matrix.square().sum() + 0.01 * bias.square().sum()) / (2 * slack)
+        penalty = (matrix.square().sum() + 0.01 * bias.square().sum()) / (2 * inverse_l2)
         total = (misfit + penalty) / max(1, len(targets))
         total.backward()
         return total.detach()

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural.features import Context, fit_logistic, pair_features
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.targets import Targets, balancing
-from spanseed.engine.passages import SHAPE_COUNT
 from spanseed.engine.records import EntityType, Example
 
 
@@ -30,13 +30,13 @@ def fit_heads(
     targets: Targets,
     *,
     balance: float,
-    slack: float,
+    inverse_l2: float,
     context: Context | None = None,
     iterations: int = 100,
 ) -> Heads:
     """`features` and `targets` have the words of all sentences in a row."""
-    kinds, links, handicaps = targets
-    type_weights, link_weights = balancing(kinds, links, handicaps.shape[1] - 1, balance)
+    kinds, links, logit_mask = targets
+    type_weights, link_weights = balancing(kinds, links, logit_mask.shape[1] - 1, balance)
     taught = (links != IGNORED).nonzero()[:, 0]
     pairs = pair_features(torch.stack([features[taught - 1], features[taught]], dim=1))[:, 1]
     return Heads(
@@ -44,12 +44,14 @@ def fit_heads(
             features,
             kinds,
             type_weights,
-            slack=slack,
-            handicaps=handicaps,
+            inverse_l2=inverse_l2,
+            logit_mask=logit_mask,
             context=context,
             iterations=iterations,
         ),
-        *fit_logistic(pairs, links[taught], link_weights, slack=slack, iterations=iterations),
+        *fit_logistic(
+            pairs, links[taught], link_weights, inverse_l2=inverse_l2, iterations=iterations
+        ),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from spanseed.engine.passages import SHAPE_COUNT, Passage, Pieces
+from spanseed.engine.models.windows import SHAPE_COUNT, Passage, Pieces
 
 _MARK, _PADDING = -1, -2  # in place of a word's number
 

@@ -6,11 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spanseed.engine.models.windows import windows
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.passages import windows
-from spanseed.engine.protocols import Words
-from spanseed.engine.records import EntityType
-from spanseed.engine.words import words_of
+from spanseed.engine.records import EntityType, Words
+from spanseed.engine.text.tokenize import words_of
 
 
 @torch.no_grad()

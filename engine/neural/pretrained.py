@@ -9,8 +9,8 @@ import torch
 import transformers
 from torch import nn
 
-from spanseed.engine.checkpoint import fingerprint_of
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.models.checkpoint import fingerprint_of
 
 # An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
 _KEPT_SHARE = 2 / 3

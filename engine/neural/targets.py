@@ -8,14 +8,14 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from spanseed.engine.models.windows import Passage
 from spanseed.engine.neural.features import class_weights
 from spanseed.engine.neural.losses import IGNORED
-from spanseed.engine.passages import Passage
 from spanseed.engine.records import EntityType, Example
 
 # The label of words that teach nothing. No type can have it for a name.
 DOUBTFUL = ""
-_OUT_OF_THE_RUNNING = -1e4
+_MASKED = -1e4
 
 
 class Link(IntEnum):
@@ -31,7 +31,7 @@ class Targets(NamedTuple):
     links: Tensor  # [..., words]; taught only within and at the edges of mentions
     # [..., words, 1 + N], to add to the scores: an unmarked word must not count against a type
     # that nobody looked for.
-    handicaps: Tensor
+    logit_mask: Tensor
 
 
 def word_targets(example: Example, types: Sequence[EntityType]) -> Targets:
@@ -49,7 +49,7 @@ def word_targets(example: Example, types: Sequence[EntityType]) -> Targets:
         if start > 0 and kinds[start - 1] == kinds[start]:
             links[start] = Link.TOUCH
     unchecked = torch.tensor([False, *(name in example.unchecked for name in names)])
-    return Targets(kinds, links, _OUT_OF_THE_RUNNING * ((kinds == 0)[:, None] & unchecked))
+    return Targets(kinds, links, _MASKED * ((kinds == 0)[:, None] & unchecked))
 
 
 def passage_targets(
@@ -63,12 +63,12 @@ def passage_targets(
         [part[passage.window.read] for part in word_targets(examples[passage.sentence], types)]
         for passage in passages
     )
-    kinds, links, handicaps = (
+    kinds, links, logit_mask = (
         pad_sequence(list(parts), batch_first=True, padding_value=IGNORED).to(device)
         for parts in zip(*rows, strict=True)
     )
     links[:, 0] = IGNORED  # no word comes before the first
-    return Targets(kinds, links, handicaps)
+    return Targets(kinds, links, logit_mask)
 
 
 def balancing(

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.protocols import OnProgress, Progress
+from spanseed.engine.progress import OnProgress, Progress
 
 _WARM_UP_SHARE = 0.1
 

@@ -7,10 +7,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from spanseed.engine import checkpoint
-from spanseed.engine.checkpoint import EncoderSource
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.checkpoint import EncoderSource
+from spanseed.engine.models.interfaces import DEFAULT_ENCODER, AdaptOptions
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.protocols import DEFAULT_ENCODER, AdaptOptions, OnProgress
+from spanseed.engine.progress import OnProgress
 
 _ENCODER = "encoder."
 

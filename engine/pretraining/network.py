@@ -6,11 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from spanseed.engine.models.windows import SHAPE_COUNT, Passage
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import Standardiser, pair_features
 from spanseed.engine.neural.packing import padded_shapes
 from spanseed.engine.neural.targets import Link
-from spanseed.engine.passages import SHAPE_COUNT, Passage
 
 SHAPE_WEIGHT = 0.3
 # Features have unit length, so the heads' outputs are scaled up to learn at a usual rate.

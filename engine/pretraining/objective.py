@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spanseed.engine.models.windows import Passage
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.losses import IGNORED, attraction
 from spanseed.engine.neural.phrases import embed_phrases, embed_sentences
 from spanseed.engine.neural.targets import passage_targets
-from spanseed.engine.passages import Passage
 from spanseed.engine.pretraining.corpora import Corpus, Taxonomy
 from spanseed.engine.pretraining.network import StartNetwork
 from spanseed.engine.pretraining.supervision import Supervision
@@ -30,7 +30,7 @@ class Objective:
         self, network: StartNetwork, teacher: Encoder, corpora: Sequence[Corpus], taxonomy: Taxonomy
     ) -> None:
         self._network, self._teacher, self._device = network, teacher, teacher.device
-        self._layout = Layout(network.encoder, reserved=0)
+        self._batcher = Batcher(network.encoder, reserved=0)
         self._types = [EntityType(name) for name in taxonomy.types]
         self._supervision = Supervision(
             *(t.to(self._device) for t in Supervision.of(corpora, taxonomy))
@@ -44,7 +44,7 @@ class Objective:
     def terms(self, batch: Sequence[tuple[int, Example]], rng: Random) -> dict[str, Tensor]:
         """The loss's weighted terms, for sentences that each come with their corpus's number."""
         examples = [example for _, example in batch]
-        passages = self._layout.training_batch([example.words for example in examples], rng)
+        passages = self._batcher.training_batch([example.words for example in examples], rng)
         targets = passage_targets(passages, examples, self._types, self._device)
         features = self._network.features(passages)
 

@@ -9,18 +9,19 @@ from random import Random
 import torch
 from torch import nn
 
-from spanseed.engine.checkpoint import EncoderSource
+from spanseed.engine.io.atomic import staged
+from spanseed.engine.models.checkpoint import EncoderSource
+from spanseed.engine.models.interfaces import DEFAULT_ENCODER
+from spanseed.engine.models.windows import like_lengths
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.devices import has_bfloat16, pick_device
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.training import seeded
-from spanseed.engine.passages import like_lengths
 from spanseed.engine.pretraining.corpora import Corpus, Taxonomy, sentence_stream
 from spanseed.engine.pretraining.network import StartNetwork
 from spanseed.engine.pretraining.objective import Objective
-from spanseed.engine.protocols import DEFAULT_ENCODER, OnProgress, Progress
+from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import Example
-from spanseed.engine.staging import staged
 
 _RANK = 32
 _BATCH_POSITIONS = 600
@@ -29,8 +30,6 @@ _RATES = {"updates": 8e-4, "shape_embeddings": 5e-4, "match": 3e-4, "link": 1e-3
 _WARM_UP_STEPS = 40
 _DECAY_SHARE = 0.4  # of the steps, at the end
 _SAVE_EVERY = 50
-
-Batch = list[tuple[int, Example]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +102,9 @@ def _schedule(step: int, steps: int) -> float:
     return min(1.0, step / _WARM_UP_STEPS, (steps + 1 - step) / (_DECAY_SHARE * steps))
 
 
-def _batches(encoder: Encoder, corpora: Sequence[Corpus], rng: Random) -> Iterator[Batch]:
+def _batches(
+    encoder: Encoder, corpora: Sequence[Corpus], rng: Random
+) -> Iterator[list[tuple[int, Example]]]:
     stream = sentence_stream(corpora, rng)
     while True:
         drawn = list(islice(stream, _SORTED_SENTENCES))
@@ -115,8 +116,10 @@ def _batches(encoder: Encoder, corpora: Sequence[Corpus], rng: Random) -> Iterat
 
 @torch.no_grad()
 def _fit_standardiser(network: StartNetwork, corpora: Sequence[Corpus], rng: Random) -> None:
-    layout = Layout(network.encoder, reserved=0)
+    batcher = Batcher(network.encoder, reserved=0)
     sample = [e.words for _, e in islice(sentence_stream(corpora, rng), _SORTED_SENTENCES)]
-    states = layout.score_words(sample, lambda batch: network.read(batch)[0], network.encoder.width)
+    states = batcher.score_words(
+        sample, lambda batch: network.read(batch)[0], network.encoder.width
+    )
     words = torch.cat([torch.from_numpy(rows).float() for rows in states])
     network.standardise.fit(words.to(network.encoder.device))

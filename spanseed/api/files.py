@@ -10,12 +10,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from spanseed.engine import formats, splitting
+from spanseed.engine import formats
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.files import File
 from spanseed.engine.formats import bundles
 from spanseed.engine.formats.options import OffsetUnit, ReadOptions, listed_names
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.sampling import splits
 
 StrPath = str | PathLike[str]
 
@@ -31,7 +32,18 @@ def convert(
     offsets: OffsetUnit | None = None,
     tag_names: str | Sequence[str] | None = None,
 ) -> None:
-    """Rewrite any readable file, folder or archive in another format."""
+    """Rewrite any readable file, folder or archive in another format.
+
+    Args:
+        source: What to read.
+        out: The file to write.
+        format: The output's format. By default, its ending decides.
+        column: The table's column, or the JSON key, that holds the text.
+        lines: Whether each line of a text file is a document.
+        encoding: The file's encoding, if it is not recognised.
+        offsets: What the file's offsets count: "codepoints" or "utf16".
+        tag_names: What tags that are numbers stand for, from 0 on.
+    """
     options = ReadOptions(column=column, lines=lines, encoding=encoding, offsets=offsets)
     notes = Notes()
     documents = formats.read(
@@ -58,10 +70,19 @@ def import_files(
 
     Returns the numbers of `files`, `documents`, `sentences` and `labels` added, and of the
     `duplicates` passed over. Whatever is left out is named in a warning.
+
+    Args:
+        project: The project's folder.
+        files: Files, folders or ZIP archives.
+        labels: Whether they mark every entity. Only complete labels are trained on.
+        reserve: Keep these sentences out of all training.
+        skip_duplicates: Leave out the documents that another file has too.
+        column, lines, encoding, offsets, tag_names: As for `convert`.
     """
     from spanseed.storage.project import Project
-    from spanseed.workflows import home, importing
-    from spanseed.workflows.uploads import Upload
+    from spanseed.workflows.projects import catalog
+    from spanseed.workflows.transfer import importing
+    from spanseed.workflows.transfer.uploads import Upload
 
     options = ReadOptions(column=column, lines=lines, encoding=encoding, offsets=offsets)
     options = replace(options, tag_names=listed_names(tag_names))
@@ -73,7 +94,7 @@ def import_files(
         if Project(folder).exists()
         else lambda: Project.create(folder, folder.name),
         [Upload(file, options, labels) for file in given],
-        author=home.author(),
+        author=catalog.author(),
         reserved=reserve,
         skip_duplicates=skip_duplicates,
     )
@@ -102,10 +123,20 @@ def export(
     """Write a project's confirmed sentences, and on request its predictions or `everything`.
 
     Returns the numbers of `confirmed` and `unreviewed` sentences and of `labels` written.
+
+    Args:
+        project: The project's folder.
+        out: The file to write.
+        format: Its format. By default, its ending decides.
+        predictions: Include the sentences that only a model has read.
+        everything: Include every sentence.
+        min_confidence: Leave out the predictions with a lower score, from 0 to 1.
+        split: Shares such as "80/10/10", to write train, dev and test files by document.
+        seed: Of the split.
     """
     from spanseed.storage.project import Project
     from spanseed.storage.texts import Scope
-    from spanseed.workflows import exporting
+    from spanseed.workflows.transfer import exporting
 
     if not 0 <= min_confidence <= 1:
         raise SpanseedError(f"The confidence must be from 0 to 1, not {min_confidence}.")
@@ -115,7 +146,7 @@ def export(
         scope=Scope.ALL if everything else Scope.PREDICTED if predictions else Scope.CONFIRMED,
         min_score=min_confidence,
         format=format,
-        shares=None if split is None else splitting.shares_of(split),
+        shares=None if split is None else splits.shares_of(split),
         seed=seed,
     )
     notes = Notes()
@@ -129,7 +160,7 @@ def export(
 
 
 def archive(project: StrPath, out: StrPath) -> None:
-    """Write a whole project, with its history and models, as one ZIP file."""
+    """Write the folder `project`, with its history and models, to the ZIP file `out`."""
     from spanseed.storage.archive import pack
     from spanseed.storage.project import Project
 
@@ -139,7 +170,7 @@ def archive(project: StrPath, out: StrPath) -> None:
 
 
 def restore(source: StrPath, project: StrPath) -> None:
-    """Make a new project folder from an archive, or from a file in a project's `backups`."""
+    """Make the new folder `project` from `source`: an archive, or a file among the backups."""
     from spanseed.storage.archive import from_backup, unpack
 
     path = Path(source)

@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from spanseed.api.files import StrPath
-from spanseed.engine import formats, hardware, methods, metrics
-from spanseed.engine.documents import from_text
+from spanseed.engine import formats, methods
 from spanseed.engine.errors import InputError, SpanseedError
+from spanseed.engine.evaluation import metrics
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
-from spanseed.engine.protocols import DEFAULT_METHOD, AdaptOptions, Tagger, ignore_progress
-from spanseed.engine.tagging import count_sentences, tag_documents
-from spanseed.engine.tasks import read_task
+from spanseed.engine.formats.task_files import read_task
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.models import hardware
+from spanseed.engine.models.inference import count_sentences, tag_documents
+from spanseed.engine.models.interfaces import DEFAULT_METHOD, AdaptOptions, Tagger
+from spanseed.engine.progress import ignore_progress
+from spanseed.engine.text.documents import from_text
 from spanseed.progress_bars import progress_bars
 
 
@@ -65,7 +68,10 @@ class Model:
         encoding: str | None = None,
         progress: bool = True,
     ) -> None:
-        """Write `source` to `out` with predictions in place of any labels."""
+        """Write `source` to `out` with predictions in place of any labels.
+
+        `format`, `column`, `lines` and `encoding` are as for `convert`; `progress` as for `load`.
+        """
         options = ReadOptions(column=column, lines=lines, encoding=encoding, labels=False)
         total = count_sentences(Path(source), options)
         documents = formats.read(Path(source), options, Notes())
@@ -74,6 +80,7 @@ class Model:
             formats.write(tagged, Path(out), format, Notes())
 
     def save(self, folder: StrPath) -> None:
+        """Write the model to `folder`, which must be new, empty or an earlier model's."""
         self._tagger.save(Path(folder))
 
 
@@ -115,7 +122,11 @@ def load(
 ) -> Model:
     """Load a model saved by `Model.save`, the command line or the app.
 
-    On a CPU the default method tags in 8 bits. `full_precision` takes several times as long.
+    Args:
+        folder: The model's folder.
+        device: "auto", "cpu", "cuda" or "mps".
+        full_precision: On a CPU, do not tag in 8 bits. That takes several times as long.
+        progress: Draw progress bars, if standard error is a terminal.
     """
     _warn_of_unused_gpu(device)
     with progress_bars(progress) as on_progress:
@@ -126,7 +137,8 @@ def load(
 def evaluate(gold: StrPath, predicted: StrPath) -> dict[str, Any]:
     """Strict scores: `precision`, `recall`, `f1` and `support`, and the same under `types`.
 
-    Only the sentences that a person confirmed in `gold` are scored.
+    `gold` and `predicted` are files with the same text. Only the sentences that a person confirmed
+    in `gold` are scored.
     """
     truths, guesses = (formats.read(Path(path), ReadOptions()) for path in (gold, predicted))
     notes = Notes()

@@ -17,7 +17,7 @@ from websockets.sync.client import ClientConnection, connect
 from spanseed.engine.errors import SpanseedError
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
-from spanseed.workflows import home
+from spanseed.workflows.projects import catalog
 
 _PATIENCE_SECONDS = 60
 
@@ -52,7 +52,7 @@ def running_app(project: Project) -> Iterator[AppClient]:
     """Start the app on a free port, for this client alone."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    address = {"project": project.folder.name, "uid": home.uid_of(project)}
+    address = {"project": project.folder.name, "uid": catalog.uid_of(project)}
     options = ["--no-browser", "--port", str(port), "--home", str(project.folder.parent)]
     server = subprocess.Popen(
         [sys.executable, "-m", "spanseed", *options], stdout=subprocess.DEVNULL

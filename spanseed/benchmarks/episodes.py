@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 
 from spanseed.benchmarks.results import Trial, digest
-from spanseed.engine.episodes import Episode, EpisodeSampler
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.protocols import Task
+from spanseed.engine.formats.task_files import read_task
+from spanseed.engine.models.interfaces import Task
 from spanseed.engine.records import Example
-from spanseed.engine.tasks import read_task
+from spanseed.engine.sampling.episodes import Episode, EpisodeSampler
 
 
 def trials(corpus: Path, *, split: str, ways: int, shots: int, count: int) -> list[Trial]:

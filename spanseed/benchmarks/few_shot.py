@@ -9,9 +9,9 @@ from typing import Any
 from spanseed.benchmarks.results import Trial, digest
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.protocols import Task
+from spanseed.engine.formats.task_files import read_task
+from spanseed.engine.models.interfaces import Task
 from spanseed.engine.records import EntityType, Example
-from spanseed.engine.tasks import read_task
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,13 +8,16 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from spanseed.engine import hardware, methods, metrics, tagging
-from spanseed.engine.documents import from_words
+from spanseed.benchmarks import pipeline_baseline
+from spanseed.benchmarks.random_encoder import save_untrained
+from spanseed.engine import methods
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.neural import peer
-from spanseed.engine.neural.untrained import save_untrained
-from spanseed.engine.protocols import AdaptOptions, Task, ignore_progress
+from spanseed.engine.evaluation import metrics
+from spanseed.engine.models import hardware, inference
+from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.progress import ignore_progress
 from spanseed.engine.records import EntityType, Example, Mention, Status
+from spanseed.engine.text.documents import from_words
 
 _NAMES = {
     "Drug": ["aspirin", "warfarin", "heparin", "codeine", "folic acid", "insulin"],
@@ -45,10 +48,10 @@ def measure(device: str, encoder: str | None, count: int) -> Iterator[str]:
 
         documents = [from_words([example], Status.UNSEEN) for example in texts]
         ours, tagged = _timed(
-            lambda: list(tagging.tag_documents(tagger, documents, device, count, ignore_progress))
+            lambda: list(inference.tag_documents(tagger, documents, device, count, ignore_progress))
         )
         lines = [" ".join(example.words) for example in texts]
-        usual = peer.pipeline(encoder, device)
+        usual = pipeline_baseline.pipeline(encoder, device)
         usual(lines[:_COMPARED])
         theirs, _ = _timed(lambda: usual(lines))
         yield (

@@ -13,13 +13,14 @@ import httpx
 
 from spanseed.benchmarks.app_client import AppClient, running_app
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.files import File
-from spanseed.engine.protocols import OnProgress, Progress
+from spanseed.engine.io.files import File
+from spanseed.engine.progress import OnProgress, Progress
 from spanseed.storage import labels, sentences
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
-from spanseed.workflows import importing, retyping
-from spanseed.workflows.uploads import Upload
+from spanseed.workflows.projects import entity_types
+from spanseed.workflows.transfer import importing
+from spanseed.workflows.transfer.uploads import Upload
 
 _SENTENCE, _SENTENCES = "Zinc helps. ", 500
 _LONGEST_LIFE_SECONDS = 0.4
@@ -30,7 +31,7 @@ def measure(kills: int, seed: int, on_progress: OnProgress) -> str:
     rng, total = Random(seed), 0
     with TemporaryDirectory() as home:
         project = Project.create(Path(home, "kills"), "Kills")
-        retyping.add(project, "Drug", "")
+        entity_types.add(project, "Drug", "")
         text = File.of("text.txt", (_SENTENCE * _SENTENCES).encode())
         importing.import_uploads(project, [Upload(text)], author="benchmark")
         for kill in range(1, kills + 1):

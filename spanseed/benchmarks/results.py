@@ -13,9 +13,12 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from spanseed.engine import checkpoint, methods, metrics
+from spanseed.engine import methods
 from spanseed.engine.errors import InputError
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task
+from spanseed.engine.evaluation import metrics
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import Example, Prediction
 
 _CHUNK_SENTENCES = 256

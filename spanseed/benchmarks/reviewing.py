@@ -11,15 +11,16 @@ from typing import Any, NamedTuple
 from spanseed.benchmarks import results
 from spanseed.benchmarks.few_shot import corpus_and_support
 from spanseed.benchmarks.simulation import Person, labelled, person_at_work
-from spanseed.engine import metrics
+from spanseed.engine.evaluation import metrics
+from spanseed.engine.evaluation.intervals import Pairing
 from spanseed.engine.methods import quick
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress
-from spanseed.engine.quality import Pairing
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import Example
 from spanseed.storage.cache import StateCache
 from spanseed.storage.queues import Order, Queue
-from spanseed.workflows.live_model import LiveModel
-from spanseed.workflows.suggesting import Suggester
+from spanseed.workflows.live.model import LiveModel
+from spanseed.workflows.live.suggester import Suggester
 
 _CURVE_POINTS = 4
 

@@ -12,19 +12,20 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from spanseed import api
-from spanseed.benchmarks import processes
+from spanseed.benchmarks import timing
 from spanseed.benchmarks.app_client import AppClient, running_app
+from spanseed.benchmarks.random_encoder import save_untrained
 from spanseed.benchmarks.simulation import labelled
 from spanseed.engine import formats
-from spanseed.engine.documents import from_words
-from spanseed.engine.neural.untrained import save_untrained
-from spanseed.engine.notes import Notes
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.engine.records import Example, Mention, Status
+from spanseed.engine.text.documents import from_words
 from spanseed.storage import sentences, types
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Order, Queue
-from spanseed.storage.runs import RunOptions
-from spanseed.workflows import adapting, live, supervising
+from spanseed.workflows import live, processes
+from spanseed.workflows.training import adapting
 
 _PAGES = ("", "types", "texts", "label", "terms", "adapt", "review", "quality", "export")
 _DOCUMENT_SENTENCES, _CONFIRMED, _REPEATS, _DECISIONS = 10, 500, 5, 50
@@ -45,13 +46,13 @@ def measure(corpus: Path, sizes: Sequence[int], encoder: str | None) -> Iterator
         for size in sizes:
             _write_corpus(pool, size, texts)
             path = folder / "home" / f"of-{size}"
-            importing = processes.spanseed("import", path, confirmed, texts)
+            importing = timing.spanseed("import", path, confirmed, texts)
             with Project.open(path).reading() as db:
                 yield f"{sentences.tally(db).sentences:,} sentences"
             yield f"  import: {importing}"
-            yield f"  export: {processes.spanseed('export', path, out, '--all')}"
-            yield f"  tag: {processes.spanseed('tag', folder / 'model', texts, '--out', out)}"
-            yield from _answers(Project.open(path), pool, RunOptions(encoder=encoder))
+            yield f"  export: {timing.spanseed('export', path, out, '--all')}"
+            yield f"  tag: {timing.spanseed('tag', folder / 'model', texts, '--out', out)}"
+            yield from _answers(Project.open(path), pool, AdaptOptions(encoder=encoder))
 
 
 def _write_corpus(pool: Sequence[Example], size: int, path: Path) -> None:
@@ -71,7 +72,7 @@ def _write_corpus(pool: Sequence[Example], size: int, path: Path) -> None:
     formats.write(documents, path, None, Notes())
 
 
-def _answers(project: Project, pool: Sequence[Example], options: RunOptions) -> Iterator[str]:
+def _answers(project: Project, pool: Sequence[Example], options: AdaptOptions) -> Iterator[str]:
     live.switch(project, on=False)
     with project.writing() as db:
         used, unused = types.all_types(db)[0].id, types.add(db, "Found nowhere")
@@ -104,7 +105,7 @@ def _answers(project: Project, pool: Sequence[Example], options: RunOptions) -> 
                 time.sleep(0.1)
             waits = [_milliseconds(partial(_label, client)) for _ in range(_DECISIONS)]
         finally:
-            supervising.stop_worker(project)
+            processes.stop_worker(project)
     yield f"  labelling while adapting, ms: median {median(waits):.0f}; at most {max(waits):.0f}"
 
 

@@ -8,17 +8,19 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from spanseed.engine.files import File
+from spanseed.engine.evaluation.intervals import Pairing, paired
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.quality import Pairing, paired
+from spanseed.engine.formats.task_files import read_task
+from spanseed.engine.io.files import File
 from spanseed.engine.records import Example, Status
-from spanseed.engine.tasks import read_task
 from spanseed.storage import types
 from spanseed.storage.project import Project
 from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Origin, Rejection, StoredSentence
-from spanseed.workflows import importing, labelling, live
-from spanseed.workflows.uploads import Upload
+from spanseed.workflows import live
+from spanseed.workflows.annotation import editor
+from spanseed.workflows.transfer import importing
+from spanseed.workflows.transfer.uploads import Upload
 
 _AUTHOR = "simulation"
 
@@ -35,7 +37,7 @@ class Person:
 
     def next_sentence(self, queue: Queue, shown: Sequence[int]) -> StoredSentence | None:
         last = shown[-1] if shown else None
-        cards = labelling.next_cards(self.project, queue, last, shown, live.UPCOMING)
+        cards = editor.next_cards(self.project, queue, last, shown, live.UPCOMING)
         return cards[0].sentence if cards else None
 
     def review(self, sentence: StoredSentence) -> list[Pairing]:
@@ -43,7 +45,7 @@ class Person:
         truth, ids = self.truths[sentence.word_texts], {v: k for k, v in self.names.items()}
         pairs = paired(truth, sentence.mentions(sentence.suggestions, self.names))
         wrong = sentence.spans((p.guess for p in pairs if p.guess and not p.right), ids)
-        decision = labelling.Decision(
+        decision = editor.Decision(
             uuid.uuid4().hex,
             sentence.id,
             sentence.spans(truth.mentions, ids),
@@ -51,7 +53,7 @@ class Person:
             Origin.ACCEPTED,
             rejections=[Rejection(*span[:3]) for span in wrong],
         )
-        labelling.save(self.project, [decision], _AUTHOR)
+        editor.save(self.project, [decision], _AUTHOR)
         return pairs
 
 

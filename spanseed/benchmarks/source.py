@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from spanseed.benchmarks.results import described, digest
-from spanseed.engine import checkpoint, methods
+from spanseed.engine import methods
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.protocols import AdaptOptions, OnProgress
-from spanseed.engine.tasks import read_task
+from spanseed.engine.formats.task_files import read_task
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.engine.progress import OnProgress
 
 
 def source_options(

@@ -7,10 +7,11 @@ from statistics import median
 
 from spanseed.benchmarks.simulation import Person, person_at_work
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.storage import labels
 from spanseed.storage.queues import Order, Queue
-from spanseed.storage.runs import RunOptions
-from spanseed.workflows import adapting, live, supervising
+from spanseed.workflows import live, processes
+from spanseed.workflows.training import adapting
 
 _FIRST_LABELS = 3
 _POLL_SECONDS = 0.05
@@ -19,7 +20,7 @@ _SETTLED_SECONDS = 8  # without news, after which the worker has read its whole 
 
 
 def measure(
-    corpus: Path, options: RunOptions, *, labelled: int, decisions: int, pace: float
+    corpus: Path, options: AdaptOptions, *, labelled: int, decisions: int, pace: float
 ) -> Iterator[str]:
     """A line for each stage of one project's life. She takes `pace` seconds for a sentence."""
     with person_at_work(corpus, None, options.seed) as person:
@@ -35,7 +36,7 @@ def measure(
             _wait(person, lambda _: (job := adapting.latest_job(person.project)) and job.total)
             yield _timed("The same, while adapting", person, decisions, pace)
         finally:
-            supervising.stop_worker(person.project)
+            processes.stop_worker(person.project)
 
 
 def _first_wait(person: Person) -> float:
@@ -66,7 +67,7 @@ def _until_learned(person: Person) -> float:
     return _wait(person, lambda state: state.revision >= revision)
 
 
-def _wait(person: Person, until: Callable[[live.State], object]) -> float:
+def _wait(person: Person, until: Callable[[live.WorkerStatus], object]) -> float:
     started = time.perf_counter()
     while not until(state := live.keep_awake(person.project)):
         if state.problem or time.perf_counter() - started > _PATIENCE_SECONDS:

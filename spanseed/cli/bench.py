@@ -13,7 +13,7 @@ from spanseed.cli import bench_live, bench_speed
 from spanseed.cli import options as shared
 from spanseed.cli.options import COUNT, PATH, named_values, together
 from spanseed.engine import methods
-from spanseed.engine.protocols import AdaptOptions
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.progress_bars import progress_bars
 
 _common = together(shared.results, shared.adapting, shared.full_precision)

@@ -12,10 +12,9 @@ from tqdm import tqdm
 from spanseed.benchmarks import waiting
 from spanseed.cli import options as shared
 from spanseed.cli.options import COUNT, PATH
-from spanseed.engine.protocols import AdaptOptions
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.progress_bars import progress_bars
 from spanseed.storage.queues import Order
-from spanseed.storage.runs import RunOptions
 
 _simulating = shared.together(
     click.option(
@@ -97,7 +96,7 @@ def time_waiting(
     data: Path, corpus: str, labelled: int, decisions: int, pace: float, **chosen: Any
 ) -> None:
     """Time how long after a decision the next sentences have new suggestions."""
-    options = RunOptions(**chosen)
+    options = AdaptOptions(**chosen)
     print_lines(
         waiting.measure(data / corpus, options, labelled=labelled, decisions=decisions, pace=pace)
     )

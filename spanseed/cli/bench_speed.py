@@ -7,7 +7,7 @@ import click
 from spanseed.benchmarks import speed
 from spanseed.cli.bench_live import print_lines
 from spanseed.cli.options import COUNT, PATH, encoder, numbers
-from spanseed.engine.protocols import DEVICES
+from spanseed.engine.models.interfaces import DEVICES
 from spanseed.progress_bars import progress_bars
 
 
@@ -15,12 +15,14 @@ from spanseed.progress_bars import progress_bars
 @click.argument("data", type=PATH)
 @click.argument("tasks", metavar="CORPUS/SUPPORT...", nargs=-1, required=True)
 @encoder
-@click.option("--peer", default=speed.PEER, show_default=True, help="The pipeline's model.")
-def time_tagging(data: Path, tasks: tuple[str, ...], encoder: str | None, peer: str) -> None:
+@click.option(
+    "--peer", "baseline", default=speed.BASELINE, show_default=True, help="The pipeline's model."
+)
+def time_tagging(data: Path, tasks: tuple[str, ...], encoder: str | None, baseline: str) -> None:
     """Time adapting, and tagging pool.conll beside the transformers pipeline, on the CPU."""
     with progress_bars() as on_progress:
         for corpus, _, support in (task.partition("/") for task in tasks):
-            print_lines(speed.measure(data / corpus, support, encoder, peer, on_progress))
+            print_lines(speed.measure(data / corpus, support, encoder, baseline, on_progress))
 
 
 @click.command("scale")

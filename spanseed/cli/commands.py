@@ -21,10 +21,11 @@ from spanseed.cli.options import (
     reading_labels,
 )
 from spanseed.cluster.tagging import tag_file
-from spanseed.engine import checkpoint, hardware, methods
+from spanseed.engine import methods
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.writing import format_for
+from spanseed.engine.models import checkpoint, hardware
 from spanseed.progress_bars import progress_bars
 from spanseed.version import VERSION
 

@@ -8,7 +8,7 @@ import click
 from spanseed.engine import methods
 from spanseed.engine.formats.options import OFFSET_UNITS
 from spanseed.engine.formats.writing import FORMATS
-from spanseed.engine.protocols import DEFAULT_METHOD, DEVICES
+from spanseed.engine.models.interfaces import DEFAULT_METHOD, DEVICES
 
 Command = Callable[..., None]
 Option = Callable[[Command], Command]

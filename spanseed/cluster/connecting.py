@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from unittest import mock
 
 from spanseed.engine.errors import SpanseedError
 
@@ -36,10 +35,12 @@ def connected(address: str) -> Iterator[None]:
 
 def _start() -> None:
     import ray
+    from ray._private.node import Node
 
     # Even with the dashboard and usage reports off, Ray starts a server for them that asks the
     # clouds' metadata addresses where it runs. No setting stops that. TPUs lead there too.
-    with mock.patch("ray._private.node.Node.start_api_server"):
+    start_server, Node.start_api_server = Node.start_api_server, lambda *_, **__: None
+    try:
         ray.init(
             LOCAL,
             include_dashboard=False,
@@ -47,6 +48,8 @@ def _start() -> None:
             logging_level=logging.ERROR,
             log_to_driver=False,
         )
+    finally:
+        Node.start_api_server = start_server
 
 
 def _join(address: str) -> None:

@@ -13,12 +13,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from spanseed.cluster.connecting import connected
-from spanseed.engine import checkpoint, formats, methods, tagging
+from spanseed.engine import formats, methods
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.notes import Notes
-from spanseed.engine.protocols import OnProgress, Progress, Words, ignore_progress
-from spanseed.engine.records import Prediction
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.models import checkpoint, inference
+from spanseed.engine.progress import OnProgress, Progress, ignore_progress
+from spanseed.engine.records import Prediction, Words
 
 _CPU_SHARD, _GPU_SHARD = 256, 4096  # sentences
 
@@ -38,15 +39,17 @@ def tag_file(
 ) -> None:
     checkpoint.read_manifest(model)
     checkpoint.sound_weights(model)
-    total = tagging.count_sentences(source, options)
+    total = inference.count_sentences(source, options)
     on_progress(Progress("Starting Ray"))
     with TemporaryDirectory() as shards, connected(address):
         on_gpu, workers = _resources(device, workers)
         documents = formats.read(source, options, Notes())
-        count = _save(tagging.chunks(documents, _GPU_SHARD if on_gpu else _CPU_SHARD), Path(shards))
+        count = _save(
+            inference.chunks(documents, _GPU_SHARD if on_gpu else _CPU_SHARD), Path(shards)
+        )
         found = _predictions(model, Path(shards), count, workers, on_gpu, full_precision)
         documents = formats.read(source, options, Notes())
-        tagged = tagging.with_predictions(documents, found, total, on_progress)
+        tagged = inference.with_predictions(documents, found, total, on_progress)
         formats.write(tagged, out, format, Notes())
 
 
@@ -63,7 +66,7 @@ class _Worker:
             tagger = methods.load(
                 Path(folder), device, ignore_progress, full_precision=full_precision
             )
-        self._predictor = tagging.Predictor(tagger)
+        self._predictor = inference.Predictor(tagger)
 
     def __call__(self, shard: dict[str, Any]) -> dict[str, Any]:
         number, sentences = json.loads(shard["bytes"])

@@ -2,14 +2,14 @@
 
 from importlib.resources import as_file, files
 
-from spanseed.engine.files import File
 from spanseed.engine.formats import type_list
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.io.files import File
 from spanseed.storage import labels, sources, types
 from spanseed.storage.project import Project
-from spanseed.workflows import home
-from spanseed.workflows.importing import import_uploads
-from spanseed.workflows.uploads import Upload
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.transfer.importing import import_uploads
+from spanseed.workflows.transfer.uploads import Upload
 
 _NAME = "Demo: drug-safety reports"
 _AUTHOR = "model-labelled demo data"
@@ -17,12 +17,12 @@ _AUTHOR = "model-labelled demo data"
 
 def create_demo() -> Project:
     """A demo that nobody has labelled in is opened instead, so that a double click makes one."""
-    with home.CREATING:
-        if project := home.named(_NAME):
+    with catalog.CREATING:
+        if project := catalog.named(_NAME):
             with project.reading() as db:
                 if sources.all_sources(db) and not labels.last_worked_on(db):
                     return project
-        return _filled(home.create_project(home.free_name(_NAME)))
+        return _filled(catalog.create_project(catalog.free_name(_NAME)))
 
 
 def _filled(project: Project) -> Project:

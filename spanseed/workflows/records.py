@@ -1,13 +1,13 @@
 """The stored values that workflows take and return. Pages get them here, and never from storage."""
 
-from spanseed.storage.groups import Group
 from spanseed.storage.history import Version
-from spanseed.storage.jobs import Job, Kind, State
+from spanseed.storage.jobs import Job, JobState, Kind
 from spanseed.storage.project import Project
 from spanseed.storage.queues import ANY_STATUS, TO_DO, Order, Queue
-from spanseed.storage.runs import Run, RunOptions
+from spanseed.storage.runs import Run
 from spanseed.storage.sentences import Label, Neighbour, Origin, Rejection, StoredSentence
 from spanseed.storage.sources import Source
+from spanseed.storage.suggestion_groups import Group
 from spanseed.storage.texts import Scope
 from spanseed.storage.types import HOTKEYS, MAX_DESCRIPTION_LENGTH, StoredType
 
@@ -18,6 +18,7 @@ __all__ = [
     "TO_DO",
     "Group",
     "Job",
+    "JobState",
     "Kind",
     "Label",
     "Neighbour",
@@ -27,10 +28,8 @@ __all__ = [
     "Queue",
     "Rejection",
     "Run",
-    "RunOptions",
     "Scope",
     "Source",
-    "State",
     "StoredSentence",
     "StoredType",
     "Version",

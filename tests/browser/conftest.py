@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from spanseed.storage.project import Project
-from spanseed.workflows import home, supervising
-from spanseed.workflows.wikipedia import MIRROR_VARIABLE
+from spanseed.workflows import processes
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.projects.wikipedia import MIRROR_VARIABLE
 from tests.browser.driving import App
 from tests.server import Server
 
@@ -38,16 +39,16 @@ def server(browser, wiki_server, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def private_home(server, monkeypatch):
-    monkeypatch.setenv(home.HOME_VARIABLE, str(server.home))
+    monkeypatch.setenv(catalog.HOME_VARIABLE, str(server.home))
     yield
-    for key in home.project_keys():
-        supervising.stop_worker(Project(server.home / key))
+    for key in catalog.project_keys():
+        processes.stop_worker(Project(server.home / key))
     shutil.rmtree(server.home, ignore_errors=True)
 
 
 @pytest.fixture
 def project(private_home):
-    return home.create_project("Trial")
+    return catalog.create_project("Trial")
 
 
 @pytest.fixture

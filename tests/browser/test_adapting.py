@@ -1,15 +1,16 @@
 from playwright.sync_api import expect
 
-from spanseed.engine.checkpoint import read_manifest
-from spanseed.storage.runs import RunOptions
-from spanseed.workflows import adapting, home
+from spanseed.engine.models.checkpoint import read_manifest
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.training import adapting
 from tests.helpers import SUPPORT, add_file, eventually, jsonl
 
 
 def test_demonstrations_from_an_earlier_projects_model(app, project, tiny_encoder):
-    earlier = home.create_project("Diaries")
+    earlier = catalog.create_project("Diaries")
     add_file(earlier, "a.jsonl", jsonl("See you on [Monday|Day] then"))
-    adapting.start(earlier, RunOptions(encoder=str(tiny_encoder)))
+    adapting.start(earlier, AdaptOptions(encoder=str(tiny_encoder)))
     add_file(project, "a.jsonl", jsonl(*SUPPORT[:2], "Not <b>[zinc|Drug]</b> or [zinc|Drug]"))
     eventually(lambda: not adapting.latest_job(earlier).active)
 

@@ -3,7 +3,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from spanseed.storage import runs
-from spanseed.workflows import checking
+from spanseed.workflows.quality import checking
 from tests.helpers import SUPPORT, add_file, jsonl, predict, rows
 
 

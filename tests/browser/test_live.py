@@ -17,7 +17,7 @@ def test_the_next_sentence_carries_what_was_just_labelled_and_this_one_stays(app
         lambda reply: reply.url.endswith("/cards") and '"score":0.' in reply.text(), timeout=180_000
     ):
         app.press("1")
-    app.page.evaluate("new Promise(requestAnimationFrame)")
+    app.page.wait_for_event("response", lambda reply: reply.url.endswith("/news"))
     app.press("Enter")
     assert app.sentence() == "He got [zorbex|Drug?]."
 
@@ -26,8 +26,8 @@ def test_the_next_sentence_carries_what_was_just_labelled_and_this_one_stays(app
     ((revision,),) = rows(project, "SELECT max(id) FROM revisions")
     eventually(lambda: live.keep_awake(project).revision == revision)
     ((newer,),) = rows(project, "SELECT score FROM current_suggestions WHERE sentence_id = 2")
-    with app.page.expect_response("**/editor/cards"):
-        app.page.evaluate("dispatchEvent(new Event('focus'))")
+    for _ in range(2):  # by the second time, the editor has acted on the first answer
+        app.page.wait_for_event("response", lambda reply: reply.url.endswith("/news"))
     assert app.page.locator(".score").inner_text() == score != f"{int(100 * newer)}%"
 
 
@@ -46,7 +46,9 @@ def test_quality_invites_refuses_to_guess_and_leads_to_each_mistake(app, project
     app.sees("Too few to give a figure. You have 1 check sentence")
 
     odd = "She took [<b>x</b> **y**|Symptom] and [aspirin|Drug] ."
-    add_file(project, "c.jsonl", jsonl(odd, *SUPPORT * 4), reserved=True)
+    add_file(
+        project, "c.jsonl", jsonl(odd, *(f"Then {line}" for line in SUPPORT * 4)), reserved=True
+    )
     app.open("quality", project)
     app.sees("How the live model learned", timeout=180_000)
     app.sees("The live model, tried on your 26 check sentences")

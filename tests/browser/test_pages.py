@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from spanseed.workflows import home
+from spanseed.workflows.projects import catalog
 from tests.helpers import add_file, eventually, exported, jsonl, rows
 from tests.mediawiki import DRUG
 
@@ -35,7 +35,7 @@ def test_the_demo_can_be_resumed_renamed_and_deleted(app):
     app.sees("12 confirmed sentences will be deleted")
     app.click("Delete for good")
     app.sees("Welcome to spanseed")
-    assert home.project_keys() == []
+    assert catalog.project_keys() == []
 
 
 def test_a_double_click_makes_one_project(app, project):
@@ -43,7 +43,7 @@ def test_a_double_click_makes_one_project(app, project):
     app.page.get_by_role("textbox", name="Project name").fill("Fossils")
     app.page.get_by_role("button", name="Create project").dblclick(delay=60)
     expect(app.page.locator(".ss-project")).to_have_text("Fossils")
-    assert sorted(home.project_keys()) == ["fossils", "trial"]
+    assert sorted(catalog.project_keys()) == ["fossils", "trial"]
 
 
 def test_an_ambiguous_name_offers_a_choice(app, description):
@@ -160,4 +160,4 @@ def test_a_project_is_downloaded_and_restored(app, project):
     app.upload({"trial.zip": arriving.value.path().read_bytes()})
     app.click("Restore project")
     expect(app.page.locator(".ss-project")).to_have_text("Trial, restored")
-    assert exported(home.open_project("trial-2")) == ["[zinc|Drug] helps"]
+    assert exported(catalog.open_project("trial-2")) == ["[zinc|Drug] helps"]

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spanseed.storage import runs, types
-from spanseed.workflows import home
+from spanseed.workflows.projects import catalog
 from tests.helpers import add_file, exported, predict
 
 ODD = """![x](/a.png) <img src=x> *a* :smile: -> $b$ "c" 'd' &amp; `e`"""
@@ -22,7 +22,7 @@ def line(end):
 
 
 def test_on_every_page(app):
-    project = home.create_project(ODD)
+    project = catalog.create_project(ODD)
     with project.writing() as db:
         types.add(db, ODD, ODD)
     add_file(project, FILE_NAME, "\n".join([line(len(ODD)), *[json.dumps({"text": ODD})] * 2]))

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from spanseed.workflows import importing, retyping
+from spanseed.workflows.projects import entity_types
+from spanseed.workflows.transfer import importing
 from tests.helpers import add_file, exported, jsonl, rows
 
 
@@ -78,7 +79,7 @@ def test_a_paste_keeps_its_options_while_it_grows_and_gets_a_name_of_its_own(app
 
 def test_the_preview_tells_of_repeats_and_of_a_merged_type(app, project):
     add_file(project, "a.jsonl", jsonl("[zinc|Pill] and [iron|Drug]", "The same report."))
-    retyping.merge(project, 1, into=2)
+    entity_types.merge(project, 1, into=2)
     app.open("texts", project)
     app.upload({"b.jsonl": jsonl("[tin|Pill]", "The same report.").encode()})
     app.sees("Labels of Pill will be filed under Drug.")

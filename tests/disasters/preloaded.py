@@ -5,8 +5,8 @@ import importlib
 for name in (
     "spanseed.engine.methods.tfp.adapting",
     "spanseed.engine.methods.tfp.fast",
-    "spanseed.workflows.importing",
-    "spanseed.workflows.worker",
+    "spanseed.workflows.transfer.importing",
+    "spanseed.workflows.training.worker",
     "torch._dynamo",
     "transformers.models.auto.modeling_auto",
     "transformers.models.auto.tokenization_auto",

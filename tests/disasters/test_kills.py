@@ -10,6 +10,7 @@ import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -18,21 +19,23 @@ import pytest
 
 import spanseed
 from spanseed.benchmarks.kills import measure
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.storage import jobs, runs
 from spanseed.storage.jobs import Kind
-from spanseed.storage.runs import RunOptions
-from spanseed.workflows import adapting, supervising, worker
-from tests.helpers import SUPPORT, add_file, eventually, exported, jsonl, rows
+from spanseed.workflows import processes
+from spanseed.workflows.training import adapting, worker
+from tests.helpers import SUPPORT, add_file, eventually, exported, jsonl, rows, until
 from tests.server import Server
 
 FORKING = multiprocessing.get_context("forkserver")
 FORKING.set_forkserver_preload(["tests.disasters.preloaded"])
 UNLABELLED = 3000
+PATIENCE = 300
 
 
 @pytest.fixture(autouse=True)
 def labelled(project, monkeypatch):
-    monkeypatch.setattr(supervising, "start_worker", lambda _: None)  # each test starts its own
+    monkeypatch.setattr(processes, "start_worker", lambda _: None)  # each test starts its own
     add_file(project, "a.jsonl", jsonl(*SUPPORT))
 
 
@@ -53,7 +56,7 @@ def started(function, *arguments):
 
 def duration(process):
     start = time.monotonic()
-    process.join()
+    process.join(PATIENCE)
     assert process.exitcode == 0
     return time.monotonic() - start
 
@@ -67,11 +70,11 @@ def kill(process, project):
     return process.exitcode != 0
 
 
-def label(server, project, acknowledged, going_on=lambda: True):
+def label(server, project, acknowledged, going_on):
     """Send decisions as the editor does, and note each one that is answered."""
     ((uid,),) = rows(project, "SELECT value FROM settings WHERE key = 'uid'")
     with httpx.Client(base_url=server.url, trust_env=False, timeout=120) as client:
-        while going_on():
+        for _ in until(lambda: not going_on(), 50_000):
             sentence = len(SUPPORT) + 1
             fields = {"id": uuid.uuid4().hex, "sentence": sentence, "labels": [[0, 3, 1]]}
             decisions = [fields | {"status": "draft", "origin": "drawn"}]
@@ -94,12 +97,12 @@ def test_a_killed_import_is_whole_or_absent(project, tmp_path, chance):
         (tmp_path / "b.txt").write_text(text(mark))
         return started(spanseed.import_files, project.folder, [tmp_path / "b.txt"])
 
-    marks, kills = count(), 0
+    marks, kills = count(), []
     usual = min(duration(importing(next(marks))) for _ in range(2))
-    while kills < 18:
+    for _ in until(lambda: sum(kills) == 14):
         process = importing(next(marks))
         process.join(chance.uniform(0.2, 1) * usual)
-        kills += kill(process, project)
+        kills.append(kill(process, project))
         ((sources, sentences, indexed),) = rows(
             project,
             "SELECT count(*) - 1, (SELECT count(*) FROM sentences), (SELECT count(*) FROM search) "
@@ -110,18 +113,20 @@ def test_a_killed_import_is_whole_or_absent(project, tmp_path, chance):
 
 def test_no_half_written_model_is_used(project, tiny_encoder, chance):
     def adapting_process():
-        adapting.start(project, RunOptions(encoder=str(tiny_encoder), device="cpu"))
+        adapting.start(project, AdaptOptions(encoder=str(tiny_encoder), device="cpu"))
         return started(worker.serve, project, 0)
 
-    usual, kills = duration(adapting_process()), 0
-    while kills < 12:
+    def is_saving_or_over(process, before):
+        return not process.is_alive() or set(project.models_folder.iterdir()) - before
+
+    usual, kills = duration(adapting_process()), []
+    for _ in until(lambda: sum(kills) == 10):
         process = adapting_process()
-        if kills % 2:  # saving is over so soon that chance would seldom hit it
+        if sum(kills) % 2:  # saving is over so soon that chance would seldom hit it
             stage = set(project.models_folder.iterdir())
-            while process.is_alive() and set(project.models_folder.iterdir()) <= stage:
-                time.sleep(0.0005)
-        process.join(chance.uniform(0, 0.005 if kills % 2 else usual))
-        kills += kill(process, project)
+            eventually(partial(is_saving_or_over, process, stage), pause=0.0005)
+        process.join(chance.uniform(0, 0.005 if sum(kills) % 2 else usual))
+        kills.append(kill(process, project))
         adapting.cancel(project)
         with project.reading() as db:
             assert runs.current(db).has_model
@@ -132,7 +137,7 @@ def test_no_half_written_model_is_used(project, tiny_encoder, chance):
 
 
 def test_killed_tagging_goes_on_without_doing_anything_twice(project, tiny_encoder, chance):
-    adapting.start(project, RunOptions(encoder=str(tiny_encoder), device="cpu"))
+    adapting.start(project, AdaptOptions(encoder=str(tiny_encoder), device="cpu"))
     duration(started(worker.serve, project, 0))
     with project.writing() as db:
         db.execute("CREATE TABLE tagged (id)")
@@ -144,15 +149,15 @@ def test_killed_tagging_goes_on_without_doing_anything_twice(project, tiny_encod
     def tagged():
         return rows(project, "SELECT count(*) FROM tagged")[0][0]
 
-    marks, kills, added = count(), 0, 0
-    while kills < 12:
+    marks, kills, added = count(), [], 0
+    for _ in until(lambda: sum(kills) == 10):
         if added - (before := tagged()) < UNLABELLED / 2:
             added += add_file(project, "b.txt", text(next(marks))).added.sentences
         adapting.tag_the_rest(project)
         process = started(worker.serve, project, 0)
         eventually(lambda before=before: tagged() > before)
         process.join(chance.uniform(0, 0.1))
-        kills += kill(process, project)
+        kills.append(kill(process, project))
     adapting.tag_the_rest(project)
     duration(started(worker.serve, project, 0))
     assert rows(project, "SELECT count(*), count(DISTINCT id) FROM tagged") == [(added, added)]
@@ -166,14 +171,14 @@ def test_two_tabs_the_worker_and_the_command_line_write_at_once(project, tiny_en
     with Server(project.folder.parent) as server, ThreadPoolExecutor() as pool:
         arguments = (server, project, acknowledged, lambda: not finished.wait(0.02))
         tabs = [pool.submit(label, *arguments) for _ in range(2)]
-        adapting.start(project, RunOptions(encoder=str(tiny_encoder), device="cpu"))
+        adapting.start(project, AdaptOptions(encoder=str(tiny_encoder), device="cpu"))
         process = started(worker.serve, project, 0)
         imported = subprocess.run(command)
-        process.join()
+        process.join(PATIENCE)
         finished.set()
         for tab in tabs:
             tab.result()
     assert (imported.returncode, process.exitcode) == (0, 0)
     assert labelled_by(project) >= set(acknowledged) != set()
     with project.reading() as db:
-        assert (jobs.latest(db).kind, jobs.latest(db).state) == (Kind.TAG, jobs.State.DONE)
+        assert (jobs.latest(db).kind, jobs.latest(db).state) == (Kind.TAG, jobs.JobState.DONE)

@@ -1,7 +1,8 @@
 """A small task, and short ways to adapt a real small encoder to it."""
 
 from spanseed.engine import methods
-from spanseed.engine.protocols import AdaptOptions, Task, ignore_progress
+from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.progress import ignore_progress
 from spanseed.engine.records import EntityType
 from tests.helpers import SMALL_ENCODER, SUPPORT, example
 

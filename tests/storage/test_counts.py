@@ -12,7 +12,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Status
 from spanseed.storage import labels, predictions, runs, sources
 from spanseed.storage.project import Project
-from spanseed.workflows import recutting
+from spanseed.workflows.annotation import boundaries
 from tests.helpers import add_file, decide, jsonl, predict, rows, stored
 
 GUESS = {"start": 0, "end": 4, "label": "A", "score": 0.5}
@@ -31,8 +31,8 @@ ACTIONS = [
     lambda p, s: predict(p, runs.LIVE, s.id, (*s.words[0], 1, 0.5)),
     lambda p, s: predict(p, in_writing(p, runs.add_imported), s.id),
     lambda p, s: in_writing(p, predictions.restore, None),
-    lambda p, s: recutting.split(p, s.id, 1),
-    lambda p, s: recutting.join(p, s.id, with_next=True),
+    lambda p, s: boundaries.split(p, s.id, 1),
+    lambda p, s: boundaries.join(p, s.id, with_next=True),
     lambda p, s: in_writing(p, sources.remove_source, 2),
 ]
 

@@ -5,14 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.storage import schema, types
+from spanseed.storage import migrations, types
 from spanseed.storage.project import DATABASE, Project
 from tests.helpers import add_file, decide, exported, jsonl, rows
 
 
 def test_the_version_counts_the_migrations(project):
     with project.reading() as db:
-        assert (schema.version_of(db), schema.migrations.pending(db)) == (schema.VERSION, [])
+        assert (migrations.version_of(db), migrations.migrations.pending(db)) == (
+            migrations.VERSION,
+            [],
+        )
 
 
 def test_copying_the_folder_copies_the_project(project, tmp_path):

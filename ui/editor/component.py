@@ -10,8 +10,8 @@ from streamlit.components.v2.types import ComponentRenderer
 from spanseed.ui.editor.routes import STATIC_FOLDER, STATIC_URL
 from spanseed.ui.widgets.bulk_actions import find_everywhere, last_bulk_action
 from spanseed.ui.widgets.sentence_history import sentence_history
-from spanseed.workflows import home, retyping
-from spanseed.workflows.labelling import EXAMPLES_WANTED
+from spanseed.workflows.annotation.editor import EXAMPLES_WANTED
+from spanseed.workflows.projects import catalog, entity_types
 from spanseed.workflows.records import Project, Queue
 
 
@@ -20,8 +20,8 @@ def span_editor(project: Project, queue: Queue, *, when_empty: str, advice: str 
     last_bulk_action(project, only_if_new=True)
     data = _address(project) | {
         "queue": asdict(queue),
-        "types": [asdict(entity_type) for entity_type in retyping.all_types(project)],
-        "author": home.author(),
+        "types": [asdict(entity_type) for entity_type in entity_types.all_types(project)],
+        "author": catalog.author(),
         "examplesWanted": EXAMPLES_WANTED,
         "whenEmpty": when_empty,
         "advice": advice,
@@ -42,7 +42,7 @@ def flush_outbox(project: Project) -> None:
 
 
 def _address(project: Project) -> dict[str, Any]:
-    return {"project": project.folder.name, "uid": home.uid_of(project)}
+    return {"project": project.folder.name, "uid": catalog.uid_of(project)}
 
 
 @cache

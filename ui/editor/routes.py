@@ -30,8 +30,10 @@ from spanseed.ui.editor.schemas import (
     counts_json,
 )
 from spanseed.version import VERSION
-from spanseed.workflows import home, labelling, live, recutting
-from spanseed.workflows.overview import Overview
+from spanseed.workflows import live
+from spanseed.workflows.annotation import boundaries, editor
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project
 
 STATIC_FOLDER = Path(__file__).with_name("static")
@@ -45,21 +47,23 @@ _Body = TypeVar("_Body", bound=ProjectRequest)
 def _cards(project: Project, body: CardsRequest) -> _Json:
     queue = body.queue.parsed()
     if body.ids is not None:
-        cards = labelling.cards_of(project, body.ids)
+        cards = editor.cards_of(project, body.ids)
     elif body.document_of is not None:
-        cards = labelling.document_cards(project, body.document_of)
+        cards = editor.document_cards(project, body.document_of)
     elif body.before is not None:
-        cards = labelling.earlier_cards(project, queue, body.before, body.held)
+        cards = editor.earlier_cards(project, queue, body.before, body.held)
     else:
-        limit = live.UPCOMING if body.few else labelling.PAGE_SIZE
-        cards = labelling.next_cards(project, queue, body.after, body.held, limit)
+        limit = live.UPCOMING if body.few else editor.PAGE_SIZE
+        cards = editor.next_cards(project, queue, body.after, body.held, limit)
         return {"cards": [card_json(card, queue) for card in cards], "all": len(cards) < limit}
     return {"cards": [card_json(card, queue) for card in cards]}
 
 
 def _decisions(project: Project, body: DecisionsRequest) -> _Json:
-    refused, crossed = labelling.save(project, [d.parsed() for d in body.decisions], home.author())
-    return {"refused": len(refused), "crossed": crossed} | _counts(project, body)
+    refused, conflicted = editor.save(
+        project, [d.parsed() for d in body.decisions], catalog.author()
+    )
+    return {"refused": len(refused), "crossed": conflicted} | _counts(project, body)
 
 
 def _counts(project: Project, _: ProjectRequest) -> _Json:
@@ -67,18 +71,18 @@ def _counts(project: Project, _: ProjectRequest) -> _Json:
 
 
 def _news(project: Project, _: ProjectRequest) -> _Json:
-    return labelling.news(project)._asdict()
+    return editor.news(project)._asdict()
 
 
 def _recut(project: Project, body: RecutRequest) -> _Json:
     if body.undo:
-        recut = recutting.undo(project, body.undo.gone, body.undo.made)
+        recut = boundaries.undo(project, body.undo.gone, body.undo.made)
     elif body.word is not None:
-        recut = recutting.split(project, body.sentence, body.word)
+        recut = boundaries.split(project, body.sentence, body.word)
     else:
-        recut = recutting.join(project, body.sentence, with_next=body.with_next)
+        recut = boundaries.join(project, body.sentence, with_next=body.with_next)
     queue = body.queue.parsed()
-    cards = [card_json(card, queue) for card in labelling.cards_of(project, recut.made)]
+    cards = [card_json(card, queue) for card in editor.cards_of(project, recut.made)]
     answer = {"gone": recut.gone, "cards": cards, "unconfirmed": recut.unconfirmed}
     return answer | _counts(project, body)
 
@@ -86,7 +90,7 @@ def _recut(project: Project, body: RecutRequest) -> _Json:
 def _route(name: str, shape: type[_Body], handler: Callable[[Project, _Body], _Json]) -> Route:
     def answer(body: _Body) -> Response:
         try:
-            return JSONResponse(handler(home.open_project(body.project, body.uid), body))
+            return JSONResponse(handler(catalog.open_project(body.project, body.uid), body))
         except SpanseedError as error:
             return PlainTextResponse(str(error), 409)
         except Exception:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from spanseed.engine.records import Status, word_range
-from spanseed.workflows.labelling import Card, Decision
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.annotation.editor import Card, Decision
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Label, Neighbour, Order, Origin, Queue, Rejection
 
 _CONTEXT_CHARACTERS = 220

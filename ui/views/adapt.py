@@ -9,11 +9,11 @@ from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.run_history import run_history, suggestion_sources
 from spanseed.ui.widgets.run_options import earlier_titles, run_options
 from spanseed.ui.widgets.text import chips, counted, literal, showing_errors, styled
-from spanseed.workflows import adapting
-from spanseed.workflows.labelling import EXAMPLES_WANTED
-from spanseed.workflows.overview import Overview
-from spanseed.workflows.records import Kind, Project, Run, State
-from spanseed.workflows.run_history import RunHistory, unused_gpu
+from spanseed.workflows.annotation.editor import EXAMPLES_WANTED
+from spanseed.workflows.projects.overview import Overview
+from spanseed.workflows.records import JobState, Kind, Project, Run
+from spanseed.workflows.training import adapting
+from spanseed.workflows.training.run_history import RunHistory, unused_gpu
 
 
 def show(project: Project) -> None:
@@ -30,7 +30,7 @@ def show(project: Project) -> None:
     has_examples = _examples(Overview.of(project))
     with st.container():
         later_types_notice(project, "Until you check them, they teach only your other types.")
-        if job and job.kind is Kind.ADAPT and job.state is State.CANCELLED:
+        if job and job.kind is Kind.ADAPT and job.state is JobState.CANCELLED:
             st.caption("The last run was cancelled. Nothing has changed.")
         _status(history, is_adapting=is_adapting, paused=paused)
         suggestion_sources(project)
@@ -60,7 +60,7 @@ def show(project: Project) -> None:
             st.rerun()
         job_status(project, job, options, with_curve=True)
         if folder := options.start_from:
-            origin = literal(titles.get(folder, folder))
+            origin = literal(titles.get(str(folder), str(folder)))
             st.caption(f"The next run starts from {origin}. You can change that under Advanced.")
         if not history.runs:
             st.caption(
@@ -87,7 +87,7 @@ def _status(history: RunHistory, *, is_adapting: bool, paused: bool) -> None:
     elif history.changes and not is_adapting:
         st.info(_describe(history.changes), icon=":material/update:")
     elif current and not (is_adapting or paused):
-        taught = counted(current.lesson.sentences, "sentence")
+        taught = counted(current.trained_on.sentences, "sentence")
         st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
 
 

@@ -8,17 +8,17 @@ from functools import partial
 import streamlit as st
 
 from spanseed.engine.formats.writing import FORMATS
-from spanseed.engine.splitting import shares_of
+from spanseed.engine.sampling.splits import shares_of
 from spanseed.ui.navigation import needs_types_and_texts, next_step
 from spanseed.ui.widgets.download import download_button
 from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.run_history import suggestion_sources
 from spanseed.ui.widgets.text import chips, counted
 from spanseed.ui.widgets.threshold import threshold
-from spanseed.workflows import downloads, exporting
-from spanseed.workflows.exporting import Choice, Totals
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project, Scope
+from spanseed.workflows.transfer import downloads, exporting
+from spanseed.workflows.transfer.exporting import Choice, Totals
 
 _FORMATS = {
     "conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from spanseed.engine.quality import MIN_SENTENCES
+from spanseed.engine.evaluation.intervals import MIN_SENTENCES
 from spanseed.engine.records import Status
 from spanseed.ui.editor.component import span_editor
 from spanseed.ui.navigation import needs_types_and_texts, next_step, number_in_address
 from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.queue_controls import order_choice, status_filter
 from spanseed.ui.widgets.text import limited, literal
-from spanseed.workflows import retyping
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects import entity_types
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import ANY_STATUS, Order, Project, Queue
 
 _MAX_SEARCH_LENGTH = 200
@@ -69,7 +69,7 @@ def _usual_queue(project: Project) -> None:
 
 
 def _assignment(project: Project) -> _Assignment | None:
-    names = retyping.names(project)
+    names = entity_types.names(project)
     if number_in_address("check"):
         return _Assignment(
             Queue(check_set=True, order=Order.RANDOM),

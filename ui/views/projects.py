@@ -7,13 +7,13 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.ui import navigation
 from spanseed.ui.widgets.copies import backups, copies, restore_archive
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
-from spanseed.workflows import home
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects import catalog
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project
 
 
 def show() -> None:
-    keys = home.project_keys()
+    keys = catalog.project_keys()
     st.title("Projects" if keys else "Welcome to spanseed", anchor=False)
     st.write(
         "Say what you want to find in your texts, mark a few examples, "
@@ -24,10 +24,10 @@ def show() -> None:
         for key in keys:
             with st.container(border=True, key=f"project-{key}"):
                 try:
-                    _card(home.open_project(key))
+                    _card(catalog.open_project(key))
                 except SpanseedError as error:
                     st.error(literal(str(error)), icon=":material/error:")
-                    backups(Project(home.home_folder() / key))
+                    backups(Project(catalog.home_folder() / key))
 
     new, demo = st.columns(2, border=True)
     with new:
@@ -36,7 +36,7 @@ def show() -> None:
             name = st.text_input("Project name")
             if st.form_submit_button("Create project", type="primary"):
                 with showing_errors():
-                    navigation.enter(home.create_project(name))
+                    navigation.enter(catalog.create_project(name))
     with demo:
         st.subheader("Or look around first", anchor=False)
         st.write(
@@ -46,7 +46,7 @@ def show() -> None:
         if st.button("Try the demo"):
             navigation.enter(create_demo())
     restore_archive()
-    st.caption(f"Projects are kept in {literal(str(home.home_folder()))}")
+    st.caption(f"Projects are kept in {literal(str(catalog.home_folder()))}")
 
 
 def _card(project: Project) -> None:
@@ -79,7 +79,7 @@ def _rename(project: Project, name: str) -> None:
         new_name = st.text_input("New name", name)
         if st.form_submit_button("Save", type="primary"):
             with showing_errors():
-                home.rename_project(project, new_name)
+                catalog.rename_project(project, new_name)
                 st.rerun()
 
 
@@ -94,5 +94,5 @@ def _delete(project: Project, name: str, confirmed: int) -> None:
         if st.button("Keep it", type="primary"):
             st.rerun()
         if st.button("Delete for good"):
-            home.delete_project(project)
+            catalog.delete_project(project)
             st.rerun()

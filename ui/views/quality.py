@@ -4,18 +4,19 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from spanseed.engine.mention_map import MIN_POINTS
+from spanseed.engine.evaluation.projection import MIN_POINTS
 from spanseed.ui.navigation import needs_types_and_texts
 from spanseed.ui.widgets import charts, check_figures
 from spanseed.ui.widgets.findings import disagreement, findings, odd_ones_out
 from spanseed.ui.widgets.run_history import suggestion_sources
 from spanseed.ui.widgets.text import counted, literal
 from spanseed.ui.widgets.threshold import threshold
-from spanseed.workflows import advice, live, study
-from spanseed.workflows.checking import Assessment
-from spanseed.workflows.overview import Overview
+from spanseed.workflows import live
+from spanseed.workflows.projects.overview import Overview
+from spanseed.workflows.quality import advice, report
+from spanseed.workflows.quality.checking import Assessment
+from spanseed.workflows.quality.report import QualityReport
 from spanseed.workflows.records import Project
-from spanseed.workflows.study import Study
 
 _TABS = ("Figures", "The model’s mistakes", "Possible label errors", "Map")
 
@@ -23,12 +24,12 @@ _TABS = ("Figures", "The model’s mistakes", "Possible label errors", "Map")
 def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
-    found = study.latest(project)  # first, so that a newer one than all else here is noticed
+    found = report.latest(project)  # first, so that a newer one than all else here is noticed
     assessment, overview = Assessment.of(project), Overview.of(project)
-    outdated = found is None or not study.is_current(project, found)
+    outdated = found is None or not report.is_current(project, found)
     with st.container():
         if outdated and live.is_on(project):
-            _await_study(project, found)
+            _await_report(project, found)
         elif outdated:
             st.caption(
                 "The curve, the label errors and the map need live suggestions, which are off."
@@ -50,10 +51,10 @@ def show(project: Project) -> None:
 
 
 @st.fragment(run_every=1)
-def _await_study(project: Project, drawn: Study | None) -> None:
-    if not project.exists() or study.latest(project) != drawn:
+def _await_report(project: Project, drawn: QualityReport | None) -> None:
+    if not project.exists() or report.latest(project) != drawn:
         st.rerun()
-    study.ask_for(project)
+    report.ask_for(project)
     state = live.keep_awake(project)
     if state.problem:
         st.error(f"The model cannot analyse your labels. {literal(state.problem)}")
@@ -62,7 +63,10 @@ def _await_study(project: Project, drawn: Study | None) -> None:
 
 
 def _figures(
-    project: Project, assessment: Assessment, found: Study | None, examples: Mapping[str, int]
+    project: Project,
+    assessment: Assessment,
+    found: QualityReport | None,
+    examples: Mapping[str, int],
 ) -> None:
     comparison = assessment.comparison
     if figures := comparison.figures():
@@ -103,7 +107,7 @@ def _mistakes(project: Project, assessment: Assessment) -> None:
     findings(project, mistakes, "mistake")
 
 
-def _errors(project: Project, found: Study) -> None:
+def _errors(project: Project, found: QualityReport) -> None:
     two_ways = [finding for uses in found.two_ways for finding in odd_ones_out(uses)]
     st.subheader("The same term, labelled two ways", anchor=False)
     st.caption("Context may explain it." if two_ways else "None found.")
@@ -113,7 +117,7 @@ def _errors(project: Project, found: Study) -> None:
     findings(project, [disagreement(dispute) for dispute in found.disputes], "dispute")
 
 
-def _map(found: Study, colours: Mapping[str, str]) -> None:
+def _map(found: QualityReport, colours: Mapping[str, str]) -> None:
     if not found.map:
         st.info(f"The map needs at least {MIN_POINTS} labels in confirmed sentences.")
         return

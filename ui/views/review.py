@@ -6,8 +6,10 @@ from spanseed.ui.editor.component import span_editor
 from spanseed.ui.navigation import needs_types_and_texts, next_step
 from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.queue_controls import order_choice, status_filter
-from spanseed.workflows import adapting, labelling, retyping
+from spanseed.workflows.annotation import editor
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.records import Order, Project, Queue
+from spanseed.workflows.training import adapting
 
 
 def show(project: Project) -> None:
@@ -15,8 +17,8 @@ def show(project: Project) -> None:
         return
     job = adapting.latest_job(project)
     working = bool(job and job.active)
-    names = retyping.names(project)
-    if not (working or labelling.has_suggestions(project)):
+    names = entity_types.names(project)
+    if not (working or editor.has_suggestions(project)):
         st.info("There are no suggestions yet. They come once you have labelled a few sentences.")
         job_status(project, job, with_curve=False)
         next_step("Label", "Label sentences")

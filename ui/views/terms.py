@@ -7,9 +7,10 @@ import streamlit as st
 from spanseed.engine.formats.term_list import MAX_TERM_LENGTH
 from spanseed.ui.navigation import needs_types_and_texts
 from spanseed.ui.widgets.bulk_actions import last_bulk_action, occurrence_table
-from spanseed.ui.widgets.term_lists import term_lists
+from spanseed.ui.widgets.term_lists import term_list_panel
 from spanseed.ui.widgets.text import counted, limited, percent
-from spanseed.workflows import bulk, retyping
+from spanseed.workflows.annotation import bulk
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.records import Group, Project
 
 _GROUPS, _FIND, _LISTS = _WAYS = ("Suggested terms", "Find a term", "Term lists")
@@ -20,7 +21,7 @@ def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
     st.write("See every occurrence of a term, and label or reject them together.")
-    names = retyping.names(project)
+    names = entity_types.names(project)
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     way = controls.segmented_control(
         "Start from", _WAYS, default=_GROUPS, required=True, label_visibility="collapsed"
@@ -34,7 +35,7 @@ def show(project: Project) -> None:
         return
     type_id = controls.selectbox("Type", names, format_func=names.__getitem__, width=220)
     if way == _LISTS:
-        term_lists(project, type_id, names[type_id])
+        term_list_panel(project, type_id, names[type_id])
     elif term := limited(controls.text_input("Term").strip(), MAX_TERM_LENGTH, "A term"):
         occurrence_table(project, bulk.occurrences(project, [term], type_id), f"“{term}”")
 

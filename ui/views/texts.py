@@ -7,16 +7,18 @@ from itertools import count
 import regex
 import streamlit as st
 
-from spanseed.engine.files import File, typed_path
 from spanseed.engine.formats import bundles, reading
+from spanseed.engine.io.files import File, typed_path
 from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.ui.widgets.upload_preview import forget_previews, plain_contents, upload_preview
-from spanseed.workflows import adapting, duplicates, home, importing, retyping
-from spanseed.workflows.importing import ImportReport
+from spanseed.workflows.projects import catalog, entity_types
 from spanseed.workflows.records import Project, Source, StoredType
-from spanseed.workflows.uploads import Contents, Upload
+from spanseed.workflows.training import adapting
+from spanseed.workflows.transfer import duplicates, importing
+from spanseed.workflows.transfer.importing import ImportReport
+from spanseed.workflows.transfer.uploads import Contents, Upload
 
 _FORM_KEY = "texts-form"
 _RESULT_KEY = "texts-added"
@@ -25,7 +27,7 @@ _MOST_PREVIEWS, _MOST_ROWS = 10, 30
 
 def show(project: Project) -> None:
     st.write("Add the texts to search. You see how they will be read before anything is stored.")
-    sources, known = importing.all_sources(project), retyping.by_any_name(project)
+    sources, known = importing.all_sources(project), entity_types.by_any_name(project)
     given = _given(st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex), sources)
     notices, action = st.container(), st.container(horizontal=True, vertical_alignment="center")
     read = _previews(given, known)
@@ -128,7 +130,7 @@ def _duplicates(project: Project, contents: Iterable[Contents]) -> bool:
 def _add(project: Project, uploads: list[Upload], *, skip_duplicates: bool) -> None:
     with st.spinner("Adding…"):
         st.session_state[_RESULT_KEY] = importing.import_uploads(
-            project, uploads, author=home.author(), skip_duplicates=skip_duplicates
+            project, uploads, author=catalog.author(), skip_duplicates=skip_duplicates
         )
         del st.session_state[_FORM_KEY]
         adapting.tag_the_rest(project)

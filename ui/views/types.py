@@ -9,8 +9,8 @@ from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.description import name_and_description
 from spanseed.ui.widgets.text import chips, counted, link, literal, showing_errors, styled
-from spanseed.workflows import retyping
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects import entity_types
+from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import HOTKEYS, Project, StoredType
 
 # A form is emptied by giving its widgets new keys.
@@ -34,7 +34,7 @@ def show(project: Project) -> None:
         fields = name_and_description(project, f"{key}-{project.folder.name}")
         if st.button("Add type", type="secondary" if stored else "primary"):
             with showing_errors():
-                retyping.add(project, *fields)
+                entity_types.add(project, *fields)
                 del st.session_state[_FORM_KEY]
                 st.rerun()
 
@@ -79,7 +79,7 @@ def _edit(project: Project, old: StoredType, others: list[StoredType], key: str)
             old, name=name, description=description, source_url=url, colour=colour, hotkey=hotkey
         )
         with showing_errors():
-            retyping.update(project, new)
+            entity_types.update(project, new)
             st.rerun()
 
 
@@ -90,7 +90,7 @@ def _merge(project: Project, old: StoredType, others: list[StoredType], uses: in
     st.caption(BACKUP_NOTICE)
     if st.button("Merge types", type="primary"):
         with showing_errors():
-            retyping.merge(project, old.id, into=target.id)
+            entity_types.merge(project, old.id, into=target.id)
             st.rerun()
 
 
@@ -102,5 +102,5 @@ def _delete(project: Project, old: StoredType, uses: int) -> None:
         if st.button("Keep it", type="primary"):
             st.rerun()
         if st.button("Delete type"):
-            retyping.delete(project, old.id)
+            entity_types.delete(project, old.id)
             st.rerun()

@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from spanseed.ui.widgets.text import counted, literal, showing_errors
-from spanseed.workflows import bulk, home, retyping
-from spanseed.workflows.bulk import Occurrence
+from spanseed.workflows.annotation import bulk
+from spanseed.workflows.annotation.bulk import Occurrence
+from spanseed.workflows.projects import catalog, entity_types
 from spanseed.workflows.records import Project
 
 _NEW_KEY, _MESSAGE_KEY = "bulk-new", "bulk-message"
@@ -22,7 +23,7 @@ def find_everywhere(project: Project, term: str, type_id: int) -> None:
 @st.fragment
 def occurrence_table(project: Project, shown: Sequence[Occurrence], subject: str) -> None:
     """A fragment keeps its arguments, so a click acts on the very list that was on the screen."""
-    name = retyping.names(project).get(shown[0].span.type_id) if shown else None
+    name = entity_types.names(project).get(shown[0].span.type_id) if shown else None
     if name is None:
         st.info(f"No unlabelled occurrence of {literal(subject)} is left.")
         return
@@ -47,7 +48,9 @@ def occurrence_table(project: Project, shown: Sequence[Occurrence], subject: str
             return f"Labelled {amount} as {name}." if accept else f"Rejected {amount}."
 
         with showing_errors():
-            changed = bulk.apply(project, ticked, accept=accept, title=title, author=home.author())
+            changed = bulk.apply(
+                project, ticked, accept=accept, title=title, author=catalog.author()
+            )
             if overtaken := len(ticked) - changed:
                 st.session_state[_MESSAGE_KEY] = (
                     f"{counted(overtaken, 'occurrence')} had been decided meanwhile."
@@ -66,7 +69,7 @@ def last_bulk_action(project: Project, *, only_if_new: bool = False) -> None:
         with st.container(horizontal=True, vertical_alignment="center"), showing_errors():
             st.success(literal(batch.title), icon=":material/done_all:")
             if st.button("Undo this", key=f"undo-{batch.id}", icon=":material/undo:"):
-                kept = bulk.undo(project, batch.id, home.author())
+                kept = bulk.undo(project, batch.id, catalog.author())
                 note = (
                     f" {counted(kept, 'occurrence')} stayed, as you have worked there since."
                     if kept

@@ -6,8 +6,8 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from spanseed.engine.quality import Comparison
-from spanseed.workflows.study import CurvePoint, MapPoint
+from spanseed.engine.evaluation.intervals import Comparison
+from spanseed.workflows.quality.report import CurvePoint, MapPoint
 
 _GREEN, _RED = "#22906a", "#d9534f"
 # No type can be called this, as names are stripped.

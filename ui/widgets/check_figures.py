@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from spanseed.engine.quality import MIN_ENTITIES, MIN_SENTENCES, Comparison, Figures
+from spanseed.engine.evaluation.intervals import MIN_ENTITIES, MIN_SENTENCES, Comparison, Figures
 from spanseed.ui.navigation import go_to
 from spanseed.ui.widgets.text import counted, in_range, percent, showing_errors
-from spanseed.workflows import checking
-from spanseed.workflows.checking import Assessment
-from spanseed.workflows.overview import Overview
+from spanseed.workflows.projects.overview import Overview
+from spanseed.workflows.quality import checking
+from spanseed.workflows.quality.checking import Assessment
 from spanseed.workflows.records import Project
 
 _MEANINGS = {

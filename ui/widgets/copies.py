@@ -6,12 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from spanseed.engine.files import File
+from spanseed.engine.io.files import File
 from spanseed.ui import navigation
 from spanseed.ui.widgets.download import download_button
 from spanseed.ui.widgets.text import showing_errors
-from spanseed.workflows import downloads, home
+from spanseed.workflows.projects import catalog
 from spanseed.workflows.records import Project
+from spanseed.workflows.transfer import downloads
 
 BACKUP_NOTICE = "A backup is taken first. You find it on the Projects page, under Copies."
 
@@ -31,7 +32,7 @@ def backups(project: Project) -> None:
     chosen = st.selectbox("Backups", found, format_func=_title, key=key)
     if st.button("Restore as a new project", key=f"{key}-restore"):
         with showing_errors():
-            navigation.enter(home.restore_project(chosen))
+            navigation.enter(catalog.restore_project(chosen))
 
 
 def restore_archive() -> None:
@@ -39,7 +40,7 @@ def restore_archive() -> None:
         file = st.file_uploader("A ZIP that was downloaded under Copies", ".zip")
         if file and st.button("Restore project", type="primary"):
             with showing_errors():
-                navigation.enter(home.restore_project(File.of(file.name, file.getvalue())))
+                navigation.enter(catalog.restore_project(File.of(file.name, file.getvalue())))
 
 
 def _title(backup: Path) -> str:

@@ -10,9 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.ui.widgets.text import limited, link, literal, showing_errors
-from spanseed.workflows import wikipedia
+from spanseed.workflows.projects import wikipedia
+from spanseed.workflows.projects.wikipedia import LANGUAGES, OFF, Article, Choices
 from spanseed.workflows.records import MAX_DESCRIPTION_LENGTH, Project
-from spanseed.workflows.wikipedia import LANGUAGES, OFF, Article, Choices
 
 # Too short to read a description and retype the old one, and ample for a round trip.
 _ECHO_SECONDS = 3

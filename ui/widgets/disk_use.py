@@ -3,12 +3,12 @@
 import streamlit as st
 
 from spanseed.ui.widgets.text import counted, megabytes, showing_errors
-from spanseed.workflows import tidying
+from spanseed.workflows.projects import cleanup
 from spanseed.workflows.records import Project
 
 
 def disk_use(project: Project) -> None:
-    use, old = tidying.disk_use(project), tidying.old_runs(project)
+    use, old = cleanup.disk_use(project), cleanup.old_runs(project)
     parts = {
         "texts, labels and suggestions": use.database,
         "models": use.models,
@@ -32,5 +32,5 @@ def _confirm(project: Project, count: int) -> None:
         if st.button("Keep them", type="primary"):
             st.rerun()
         if st.button("Clear them"):
-            tidying.clear_old_runs(project)
+            cleanup.clear_old_runs(project)
             st.rerun()

@@ -10,9 +10,9 @@ import streamlit as st
 
 from spanseed.ui.navigation import go_to
 from spanseed.ui.widgets.text import counted
-from spanseed.workflows import labelling
+from spanseed.workflows.annotation import editor
+from spanseed.workflows.quality.report import Dispute, LabelledWords
 from spanseed.workflows.records import Project, StoredSentence
-from spanseed.workflows.study import Dispute, Place
 
 _AT_A_TIME = 20
 _CONTEXT_WORDS = 14
@@ -21,13 +21,13 @@ _CONTEXT_WORDS = 14
 class Finding(NamedTuple):
     """A sentence, the words in question, and what to say of them."""
 
-    place: Place
+    place: LabelledWords
     note: str
 
 
 def findings(project: Project, found: Sequence[Finding], key: str) -> None:
     limit = st.session_state.get(f"{key}-limit", _AT_A_TIME)
-    cards = labelling.cards_of(project, [place.sentence_id for place, _ in found[:limit]])
+    cards = editor.cards_of(project, [place.sentence_id for place, _ in found[:limit]])
     stored = {card.sentence.id: card.sentence for card in cards}
     for place, note in found[:limit]:
         if sentence := stored.get(place.sentence_id):
@@ -56,7 +56,7 @@ def disagreement(dispute: Dispute) -> Finding:
     return Finding(guess, f"You: nothing. The model: {guess.label}.")
 
 
-def odd_ones_out(uses: Sequence[Place]) -> list[Finding]:
+def odd_ones_out(uses: Sequence[LabelledWords]) -> list[Finding]:
     """The uses of one term that differ from its usual label, or all of them if none is usual."""
     (usual, count), *others = Counter(use.label for use in uses).most_common()
     tied = others[0][1] == count
@@ -67,12 +67,12 @@ def odd_ones_out(uses: Sequence[Place]) -> list[Finding]:
     ]
 
 
-def _tally(uses: Sequence[Place], but: str | None) -> str:
+def _tally(uses: Sequence[LabelledWords], but: str | None) -> str:
     counts = Counter(use.label or "nothing" for use in uses if use.label != but)
     return ", ".join(f"{label} ({count}×)" for label, count in counts.most_common())
 
 
-def _as_html(sentence: StoredSentence, place: Place, note: str) -> str:
+def _as_html(sentence: StoredSentence, place: LabelledWords, note: str) -> str:
     words = sentence.words
     first, last = max(0, place.start - _CONTEXT_WORDS), min(len(words), place.end + _CONTEXT_WORDS)
     edges = (words[first][0], words[place.start][0], words[place.end - 1][1], words[last - 1][1])

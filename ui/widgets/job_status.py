@@ -3,13 +3,14 @@
 import pandas as pd
 import streamlit as st
 
+from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.ui.widgets.text import counted, literal, showing_errors
-from spanseed.workflows import adapting, run_history
-from spanseed.workflows.records import Job, Kind, Project, RunOptions, State
+from spanseed.workflows.records import Job, JobState, Kind, Project
+from spanseed.workflows.training import adapting, run_history
 
 
 def job_status(
-    project: Project, job: Job | None, options: RunOptions | None = None, *, with_curve: bool
+    project: Project, job: Job | None, options: AdaptOptions | None = None, *, with_curve: bool
 ) -> None:
     """Live while `job` is active; the whole page is drawn again when it ends.
 
@@ -17,7 +18,7 @@ def job_status(
     """
     if job and job.active:
         _live(project, job.id, with_curve)
-    elif job and job.state is State.FAILED:
+    elif job and job.state is JobState.FAILED:
         work = "Adapting" if job.kind is Kind.ADAPT else "Suggesting labels"
         st.error(f"{work} failed. {literal(job.problem or '')}", icon=":material/error:")
         if st.button("Try again", icon=":material/refresh:"):

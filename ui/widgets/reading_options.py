@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from spanseed.engine.errors import Question
-from spanseed.engine.files import File
 from spanseed.engine.formats import bundles, delimited, jsonl, office, plain, reading
 from spanseed.engine.formats.options import TEXT_NAMES, OffsetUnit, ReadOptions, listed_names
+from spanseed.engine.io.files import File
 
 _OFFSET_UNITS: dict[OffsetUnit, str] = {
     "codepoints": "One character (made by Python, Prodigy or a script)",

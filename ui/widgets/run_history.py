@@ -9,9 +9,9 @@ import streamlit as st
 from spanseed.ui.widgets.job_status import loss_curve
 from spanseed.ui.widgets.run_options import METHODS
 from spanseed.ui.widgets.text import counted, in_range, showing_errors
-from spanseed.workflows import adapting
-from spanseed.workflows.records import Project, Run, State
-from spanseed.workflows.run_history import PastRun, RunHistory, authorship
+from spanseed.workflows.records import JobState, Project, Run
+from spanseed.workflows.training import adapting
+from spanseed.workflows.training.run_history import PastRun, RunHistory, authorship
 
 
 def suggestion_sources(project: Project) -> None:
@@ -34,19 +34,19 @@ def run_history(project: Project, history: RunHistory, titles: Mapping[str, str]
     def row(past: PastRun) -> dict[str, int | str]:
         run, job, own = past
         results = {
-            State.DONE: ("Set aside" if run.set_aside else "Replaced")
+            JobState.DONE: ("Set aside" if run.set_aside else "Replaced")
             if run.has_model
             else "Cleared",
-            State.QUEUED: "Running",
+            JobState.QUEUED: "Running",
         }
-        origin = run.options.start_from or run.options.encoder or "The English model"
+        origin = str(run.options.start_from or run.options.encoder or "The English model")
         return {
             "Run": run.id,
             "Started": datetime.fromtimestamp(run.created_at).strftime("%d %b %H:%M"),
             "State": "In use" if run == current else results.get(job.state, job.state.title()),
             **({"Check F1": in_range(own.f1) if own else ""} if is_checked else {}),
-            "Sentences": run.lesson.sentences,
-            "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.lesson.types),
+            "Sentences": run.trained_on.sentences,
+            "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.trained_on.types),
             "Ran on": job.device or "",
             "Method": METHODS[run.options.method],
             "Built on": titles.get(origin, origin),
@@ -64,7 +64,7 @@ def _switch(project: Project, saved: Sequence[Run], current: Run | None) -> None
     if not saved:
         return
     choices = {
-        run.id: f"Run {run.id} ({counted(run.lesson.sentences, 'sentence')})" for run in saved
+        run.id: f"Run {run.id} ({counted(run.trained_on.sentences, 'sentence')})" for run in saved
     }
     choices[0] = "Live suggestions alone"
     in_use = current.id if current else 0

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from spanseed.engine.protocols import DEVICES, MAX_SEED
+from spanseed.engine.io.files import typed_path
+from spanseed.engine.models.interfaces import DEVICES, MAX_SEED, AdaptOptions
 from spanseed.ui.widgets.text import counted, showing_errors
-from spanseed.workflows import adapting, earlier_models, live
-from spanseed.workflows.records import Project, RunOptions
+from spanseed.workflows import live
+from spanseed.workflows.records import Project
+from spanseed.workflows.training import adapting, earlier_models
 
 METHODS = {"tfp": "TFP", "quick": "Quick", "demonstration": "Demonstrations"}
 _ENCODERS = {
@@ -20,7 +22,7 @@ _CHANGED_KEY = "run-options-changed"
 _TYPED = "\0"  # no name or path is this
 
 
-def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
+def run_options(project: Project, earlier: Mapping[str, str]) -> AdaptOptions:
     """Draw the choices. They are kept with the project, so that they outlast the page."""
     usual = adapting.chosen_options(project)
     key = project.folder.name
@@ -39,7 +41,7 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
         start_from = _listed_or_typed(
             "Start from an earlier model",
             {"": "No, start afresh", **earlier},
-            usual.start_from,
+            str(usual.start_from or ""),
             other="A model folder on this computer",
             box="Model folder",
             explanation="A model that learned from many labels on similar texts can give a head "
@@ -76,8 +78,12 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> RunOptions:
             help="The same seed gives the same model.",
         )
         _live_switch(project)
-    chosen = RunOptions(
-        method=method, encoder=encoder, start_from=start_from, seed=seed, device=device
+    chosen = AdaptOptions(
+        method=method,
+        encoder=encoder,
+        start_from=typed_path(start_from) if start_from else None,
+        seed=seed,
+        device=device,
     )
     if st.session_state.pop(_CHANGED_KEY, False):
         adapting.choose_options(project, chosen)
@@ -88,7 +94,7 @@ def earlier_titles() -> dict[str, str]:
     """What to call each earlier model, by its folder."""
     return {
         model.folder: f"{model.project}, run {model.run.id} "
-        f"({counted(model.run.lesson.sentences, 'sentence')})"
+        f"({counted(model.run.trained_on.sentences, 'sentence')})"
         for model in earlier_models.find()
     }
 

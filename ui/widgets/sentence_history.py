@@ -7,7 +7,8 @@ import streamlit as st
 
 from spanseed.engine.records import Document, Sentence, Span, Status
 from spanseed.ui.widgets.text import highlighted, showing_errors, styled
-from spanseed.workflows import home, retyping, revisiting
+from spanseed.workflows.annotation import history
+from spanseed.workflows.projects import catalog, entity_types
 from spanseed.workflows.records import Origin, Project, StoredSentence, StoredType, Version
 
 _STATUSES = {Status.CONFIRMED: "Confirmed", Status.DRAFT: "Edited", Status.SKIPPED: "Skipped"}
@@ -18,8 +19,8 @@ _AT_A_TIME = 30
 @st.dialog("History of this sentence", width="large")
 def sentence_history(project: Project, sentence_id: int) -> None:
     with showing_errors():
-        sentence, versions = revisiting.versions(project, sentence_id)
-        stored = {entity_type.id: entity_type for entity_type in retyping.all_types(project)}
+        sentence, versions = history.versions(project, sentence_id)
+        stored = {entity_type.id: entity_type for entity_type in entity_types.all_types(project)}
         if not versions:
             st.info("Nobody has changed this sentence yet.")
         shown = _AT_A_TIME
@@ -33,7 +34,7 @@ def sentence_history(project: Project, sentence_id: int) -> None:
                 if sentence.revision and version.id == sentence.revision.id:
                     action.caption("Current")
                 elif action.button("Restore", key=f"restore-{version.id}"):
-                    revisiting.restore(project, sentence.id, version, home.author())
+                    history.restore(project, sentence.id, version, catalog.author())
                     st.rerun()
 
 
@@ -49,5 +50,5 @@ def _draw(version: Version, sentence: StoredSentence, types: Mapping[int, Stored
 def _title(version: Version) -> str:
     moment = datetime.fromtimestamp(version.created_at).strftime("%d %b %Y %H:%M:%S")
     what = _ORIGINS.get(version.origin) or _STATUSES[version.status]
-    crossed = " · made without seeing the one below" * version.crossed
-    return f"{moment} · {what} · {version.author}{crossed}"
+    conflicted = " · made without seeing the one below" * version.conflicted
+    return f"{moment} · {what} · {version.author}{conflicted}"

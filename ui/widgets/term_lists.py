@@ -4,19 +4,19 @@ import uuid
 
 import streamlit as st
 
-from spanseed.engine.files import File
 from spanseed.engine.formats import term_list
+from spanseed.engine.io.files import File
 from spanseed.ui.widgets.bulk_actions import occurrence_table
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
-from spanseed.workflows import bulk, terms
+from spanseed.workflows.annotation import bulk, term_lists
 from spanseed.workflows.records import Project
 
 _FORM_KEY = "term-list-form"
 _PREVIEW_TERMS = 8
 
 
-def term_lists(project: Project, type_id: int, name: str) -> None:
-    listed = terms.listed(project, type_id)
+def term_list_panel(project: Project, type_id: int, name: str) -> None:
+    listed = term_lists.listed(project, type_id)
     with st.expander("Add terms", expanded=not listed), showing_errors():
         _add(project, type_id, name)
     if not listed:
@@ -30,7 +30,7 @@ def term_lists(project: Project, type_id: int, name: str) -> None:
         with st.popover("Empty the list", type="tertiary"):
             st.write("Labels made from it stay.")
             if st.button("Remove all its terms"):
-                terms.clear(project, type_id)
+                term_lists.clear(project, type_id)
                 st.rerun()
     occurrence_table(project, bulk.occurrences(project, listed, type_id), "the list’s terms")
 
@@ -51,7 +51,7 @@ def _add(project: Project, type_id: int, name: str) -> None:
             f"{counted(len(found), 'term')}: {' · '.join(found[:_PREVIEW_TERMS])}{more}", "quiet"
         )
     if st.button(f"Add to {literal(name)}", key=f"{key}-add") and found:
-        terms.add(project, type_id, found)
+        term_lists.add(project, type_id, found)
         del st.session_state[_FORM_KEY]
         st.rerun()
 

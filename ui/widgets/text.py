@@ -9,7 +9,7 @@ from urllib.parse import quote
 import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.quality import Interval
+from spanseed.engine.evaluation.intervals import Interval
 from spanseed.engine.records import Document, Sentence
 from spanseed.workflows.records import StoredType
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from spanseed.ui.widgets.text import in_range, percent, showing_errors
-from spanseed.workflows import checking
-from spanseed.workflows.checking import Assessment
+from spanseed.workflows.quality import checking
+from spanseed.workflows.quality.checking import Assessment
 from spanseed.workflows.records import Project
 
 

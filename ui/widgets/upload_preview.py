@@ -6,13 +6,13 @@ from dataclasses import replace
 import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
-from spanseed.engine.files import File
-from spanseed.engine.tags import name_key
+from spanseed.engine.io.files import File
+from spanseed.engine.text.tag_schemes import name_key
 from spanseed.ui.widgets.reading_options import answered, chosen_options
 from spanseed.ui.widgets.text import counted, highlighted, literal, showing_errors, styled
-from spanseed.workflows import uploads
 from spanseed.workflows.records import StoredType
-from spanseed.workflows.uploads import Contents, LabelUse, Upload
+from spanseed.workflows.transfer import uploads
+from spanseed.workflows.transfer.uploads import Contents, LabelUse, Upload
 
 _READ_KEY = "uploads-read"
 _LABEL_USES: dict[LabelUse, str] = {

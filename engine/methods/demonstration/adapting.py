@@ -7,18 +7,19 @@ from random import Random
 
 from torch import Tensor
 
-from spanseed.engine import metrics
+from spanseed.engine.evaluation import metrics
 from spanseed.engine.methods.demonstration.network import Network
 from spanseed.engine.methods.demonstration.selection import combinations, single_shots
 from spanseed.engine.methods.demonstration.settings import Settings
 from spanseed.engine.methods.demonstration.tagger import DemonstrationTagger, make_selector
+from spanseed.engine.models.interfaces import AdaptOptions, Task
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.targets import passage_targets
 from spanseed.engine.neural.training import seeded, train
 from spanseed.engine.neural.weights import starting_encoder
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Task
+from spanseed.engine.progress import OnProgress
 from spanseed.engine.records import Example
-from spanseed.engine.sampling import covering_sample, varied_examples
+from spanseed.engine.sampling.examples import covering_sample, varied_examples
 
 _HELD_OUT_EVERY = 3
 _MAX_HELD_OUT = 200
@@ -59,7 +60,7 @@ class _Adaptation:
                 batch = list(islice(stream, settings.batch_sentences))
                 sentences = [example.words for example in batch]
                 suffixes = network.suffixes(selector.choose(sentences, turn=step))
-                passages = network.layout.training_batch(sentences, rng)
+                passages = network.batcher.training_batch(sentences, rng)
                 wanted = passage_targets(passages, batch, types, self.device)
                 return network.crf.loss(network(passages, suffixes), wanted)
 

@@ -6,13 +6,12 @@ from torch import Tensor, nn
 
 from spanseed.engine.methods.demonstration.settings import Settings
 from spanseed.engine.methods.demonstration.templates import clip, render
+from spanseed.engine.models.windows import Passage, Pieces
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.crf import Crf
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.weights import WithEncoder
-from spanseed.engine.passages import Passage, Pieces
-from spanseed.engine.protocols import Words
-from spanseed.engine.records import Example
+from spanseed.engine.records import Example, Words
 
 _REACHES = (256, 32, 16, 8, 4, 2, 0)  # words of context, tried in turn until a demonstration fits
 
@@ -22,7 +21,7 @@ class Network(WithEncoder):
         super().__init__(encoder)
         self.settings = settings
         encoder.train_top(settings.trained_share)
-        self.layout = Layout(encoder, 0 if settings.selection == "none" else encoder.window // 2)
+        self.batcher = Batcher(encoder, 0 if settings.selection == "none" else encoder.window // 2)
         self.dropout = nn.Dropout(settings.dropout)
         self.emit = nn.Linear(encoder.width, 1 + 2 * type_count)
         self.crf = Crf(type_count)
@@ -33,9 +32,9 @@ class Network(WithEncoder):
         for reach in _REACHES:
             clipped = [clip(shot, reach) for shot in shots]
             parts = render(clipped, self.settings.template, retrieved=self.settings.retrieves)
-            if len(self._pieces(parts)) <= self.layout.reserved:
+            if len(self._pieces(parts)) <= self.batcher.reserved:
                 return parts
-        while len(self._pieces(parts)) > self.layout.reserved:
+        while len(self._pieces(parts)) > self.batcher.reserved:
             parts.pop()
         return parts
 

@@ -7,17 +7,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.layout import Layout
-from spanseed.engine.protocols import Words
-from spanseed.engine.records import Example
+from spanseed.engine.records import Example, Words
 
 
 class Retrieved:
     def __init__(self, shots: tuple[Example, ...], retriever: Encoder, *, by_word: bool) -> None:
         """Compares sentences `by_word` as BERTScore does, or else by their means as SBERT does."""
         self.shots, self.retriever, self._by_word = shots, retriever, by_word
-        self._layout = Layout(retriever, reserved=0)
+        self._batcher = Batcher(retriever, reserved=0)
         states = self._states([shot.words for shot in shots])
         self._known = torch.cat(states)
         self._owners = torch.cat([torch.full([len(rows)], n) for n, rows in enumerate(states)])
@@ -36,7 +35,7 @@ class Retrieved:
     def _states(self, sentences: Sequence[Words]) -> list[Tensor]:
         """Unit vectors. With one for the whole sentence, BERTScore is just SBERT's cosine."""
         filled = [words or ["."] for words in sentences]
-        rows = self._layout.score_words(filled, self._layout.read, self.retriever.width)
+        rows = self._batcher.score_words(filled, self._batcher.read, self.retriever.width)
         states = [torch.from_numpy(words).float() for words in rows]
         return [
             functional.normalize(words if self._by_word else words.mean(dim=0, keepdim=True), dim=1)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Protocol
 
-from spanseed.engine.protocols import Words
-from spanseed.engine.records import Example
+from spanseed.engine.records import Example, Words
 
 _DRAWS_FOR_A_NEW_COMBINATION = 100
 

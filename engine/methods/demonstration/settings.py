@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from spanseed.engine.settings import Epochs, Share, TrainingSettings
+from spanseed.engine.models.settings import Epochs, Share, TrainingSettings
 
 Template = Literal["no-context", "context", "lexical"]
 

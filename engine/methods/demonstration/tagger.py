@@ -8,17 +8,17 @@ from pathlib import Path
 import torch
 from pydantic import BaseModel
 
-from spanseed.engine import checkpoint
-from spanseed.engine.checkpoint import EncoderSource
-from spanseed.engine.decoding import Chain
+from spanseed.engine.decoding.chain import Chain
 from spanseed.engine.methods.demonstration.network import Network
 from spanseed.engine.methods.demonstration.retrieval import Retrieved
 from spanseed.engine.methods.demonstration.selection import Drawn, Fixed, Selector
 from spanseed.engine.methods.demonstration.settings import Settings
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.checkpoint import EncoderSource
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import ALL_LAYERS, Encoder
-from spanseed.engine.protocols import OnProgress, Words
-from spanseed.engine.records import EntityType, Example, Prediction
+from spanseed.engine.progress import OnProgress
+from spanseed.engine.records import EntityType, Example, Prediction, Words
 
 
 class _Details(BaseModel):
@@ -36,7 +36,7 @@ class DemonstrationTagger:
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
         network = self.network
         score = partial(network, suffixes=network.suffixes(self.selector.choose(sentences, turn=0)))
-        emissions = network.layout.score_words(sentences, score, network.emit.out_features)
+        emissions = network.batcher.score_words(sentences, score, network.emit.out_features)
         chain = Chain([entity_type.name for entity_type in self.types], network.crf.table())
         return chain.decode(emissions)
 

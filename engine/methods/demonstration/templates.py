@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from spanseed.engine.methods.demonstration.settings import Template
-from spanseed.engine.protocols import Words
-from spanseed.engine.records import Example
-from spanseed.engine.words import words_of
+from spanseed.engine.records import Example, Words
+from spanseed.engine.text.tokenize import words_of
 
 
 def render(shots: Sequence[Example], template: Template, *, retrieved: bool) -> list[Words]:

@@ -8,20 +8,21 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from spanseed.engine.linking import join_odds
-from spanseed.engine.memory import Memory
+from spanseed.engine.decoding.boundaries import join_odds
 from spanseed.engine.methods.quick.probe import Probe, stacked
 from spanseed.engine.methods.quick.reading import Reader
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.methods.quick.tagger import QuickTagger
+from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural.heads import description_prior, fit_heads
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.targets import Targets, word_targets
-from spanseed.engine.passages import SHAPE_COUNT
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Progress, Task, Words
-from spanseed.engine.records import EntityType, Example
-from spanseed.engine.sampling import covering_sample
-from spanseed.engine.words import words_of
+from spanseed.engine.progress import OnProgress, Progress
+from spanseed.engine.records import EntityType, Example, Words
+from spanseed.engine.sampling.examples import covering_sample
+from spanseed.engine.text.phrase_memory import PhraseMemory
+from spanseed.engine.text.tokenize import words_of
 
 _CHUNK_SENTENCES = 64
 # All descriptions sound alike. What is particular to one shows against others, even if it is alone.
@@ -41,7 +42,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> QuickTa
     for start in range(0, len(sentences), _CHUNK_SENTENCES):
         done = start + len(reader.read(sentences[start : start + _CHUNK_SENTENCES]))
         on_progress(Progress("Reading your labels", done, len(sentences)))
-    memory = Memory.of(task.examples, task.terms)
+    memory = PhraseMemory.of(task.examples, task.terms)
     tagger = fit(reader, task.types, examples, memory, background, settings)
     reader.store = None  # tagging a corpus must not fill the memory
     return tagger
@@ -52,7 +53,7 @@ def fit(
     reader: Reader,
     types: Sequence[EntityType],
     examples: Sequence[Example],
-    memory: Memory,
+    memory: PhraseMemory,
     background: Sequence[Words],
     settings: Settings,
 ) -> QuickTagger:
@@ -75,7 +76,7 @@ def fit(
             features,
             targets,
             balance=settings.balance_for(len(examples)),
-            slack=settings.slack,
+            inverse_l2=settings.slack,
             context=context,
             iterations=settings.iterations,
         )

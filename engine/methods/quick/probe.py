@@ -7,20 +7,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from spanseed.engine.decoding import Scores
+from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.quick.reading import States
 from spanseed.engine.methods.quick.settings import Settings
+from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.features import (
-    Context,
-    Standardiser,
-    classify,
-    pair_features,
-)
+from spanseed.engine.neural.features import Context, Standardiser, classify, pair_features
 from spanseed.engine.neural.heads import word_scores
 from spanseed.engine.neural.targets import Link
 from spanseed.engine.neural.weights import WithEncoder
-from spanseed.engine.passages import SHAPE_COUNT
 
 # Until there is something to fit, every word is "other" by this much.
 _UNFITTED_BIAS = 10.0

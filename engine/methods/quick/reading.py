@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from spanseed.engine.methods.quick.settings import Settings
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.engine.models.windows import SHAPE_COUNT, Passage
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.packing import padded_shapes
 from spanseed.engine.neural.weights import starting_encoder
-from spanseed.engine.passages import SHAPE_COUNT, Passage
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Words
+from spanseed.engine.progress import OnProgress
+from spanseed.engine.records import Words
 
 States = NDArray[np.float16]  # [words, width + SHAPE_COUNT]
 
@@ -30,7 +32,7 @@ class Store(Protocol):
 class Reader:
     def __init__(self, encoder: Encoder, store: Store | None = None) -> None:
         self.encoder, self.store = encoder.requires_grad_(False), store
-        self._layout = Layout(encoder, reserved=0)
+        self._batcher = Batcher(encoder, reserved=0)
 
     @classmethod
     def load(cls, options: AdaptOptions, store: Store | None, on_progress: OnProgress) -> "Reader":
@@ -44,7 +46,7 @@ class Reader:
         found = {words: self._stored(words) for words in map(tuple, sentences)}
         known = {words: states for words, states in found.items() if states is not None}
         if new := [words for words in found if words not in known]:
-            rows = self._layout.score_words(new, self._encode, self.encoder.width + SHAPE_COUNT)
+            rows = self._batcher.score_words(new, self._encode, self.encoder.width + SHAPE_COUNT)
             for words, states in zip(new, rows, strict=True):
                 known[words] = states.astype(np.float16)
                 if self.store is not None:

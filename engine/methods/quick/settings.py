@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from spanseed.engine.settings import MethodSettings, Share
+from spanseed.engine.models.settings import MethodSettings, Share
 
 
 class Settings(MethodSettings):

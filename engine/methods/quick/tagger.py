@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, PositiveFloat, PositiveInt
 
-from spanseed.engine import checkpoint
-from spanseed.engine.decoding import Scores
-from spanseed.engine.linking import LinkedDecoder
-from spanseed.engine.memory import Memory, covered
+from spanseed.engine.decoding.boundaries import BoundaryDecoder
+from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.quick.probe import Probe
 from spanseed.engine.methods.quick.reading import Reader, States
 from spanseed.engine.methods.quick.settings import Settings
+from spanseed.engine.models import checkpoint
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.protocols import OnProgress, Words
-from spanseed.engine.records import EntityType, Mention, Prediction
+from spanseed.engine.progress import OnProgress
+from spanseed.engine.records import EntityType, Mention, Prediction, Words
+from spanseed.engine.text.phrase_matcher import covered
+from spanseed.engine.text.phrase_memory import PhraseMemory
 
 # So few sentences' features stay in the processor's cache.
 _CHUNK_SENTENCES = 48
@@ -42,14 +43,14 @@ class QuickTagger:
     probe: Probe
     reader: Reader
     types: tuple[EntityType, ...]
-    memory: Memory
+    memory: PhraseMemory
     join_odds: float
 
     def predict(
         self, sentences: Sequence[Words], hints: Sequence[Hint | None] | None = None
     ) -> list[Prediction]:
         settings = self.probe.settings
-        decoder = LinkedDecoder(
+        decoder = BoundaryDecoder(
             types=self.types,
             join_odds=self.join_odds,
             link_weight=settings.link_weight,
@@ -115,6 +116,6 @@ def load(folder: Path, device: str, on_progress: OnProgress) -> QuickTagger:
         probe,
         reader,
         manifest.types,
-        Memory(details.memory, details.rejected_as),
+        PhraseMemory(details.memory, details.rejected_as),
         details.join_odds,
     )

@@ -7,7 +7,8 @@ torch is imported only on demand, since `fast` does without it.
 from pathlib import Path
 
 from spanseed.engine.methods.tfp.settings import Settings
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Tagger, Task
+from spanseed.engine.models.interfaces import AdaptOptions, Tagger, Task
+from spanseed.engine.progress import OnProgress
 
 __all__ = ["Settings", "adapt", "load"]
 

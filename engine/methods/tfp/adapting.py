@@ -6,19 +6,20 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from spanseed.engine.linking import join_odds
-from spanseed.engine.methods.tfp.guessing import guess_labels
+from spanseed.engine.decoding.boundaries import join_odds
+from spanseed.engine.methods.tfp.fine_tuning import fine_tune
 from spanseed.engine.methods.tfp.network import Network
-from spanseed.engine.methods.tfp.placing import place_prototypes
+from spanseed.engine.methods.tfp.prototypes import place_prototypes
+from spanseed.engine.methods.tfp.self_training import pseudo_label
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
-from spanseed.engine.methods.tfp.tuning import fine_tune
+from spanseed.engine.models.interfaces import AdaptOptions, Task
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.training import seeded
 from spanseed.engine.neural.weights import starting_encoder
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Task, one_scale
+from spanseed.engine.progress import OnProgress, one_scale
 from spanseed.engine.records import Example
-from spanseed.engine.sampling import covering_sample
+from spanseed.engine.sampling.examples import covering_sample
 
 
 class _Plan(NamedTuple):
@@ -56,7 +57,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
             stage="Learning from your labels",
             on_progress=on_labelled,
         )
-        if guessed := guess_labels(tagger, task, [e.words for e in pool], on_guessing):
+        if guessed := pseudo_label(tagger, task, [e.words for e in pool], on_guessing):
             repeats = max(1, round(settings.labelled_ratio * _size(pool) / _size(task.examples)))
             tune(
                 [*task.examples] * repeats + guessed,

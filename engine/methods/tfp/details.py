@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, PositiveFloat
 
-from spanseed.engine.decoding import Scores
-from spanseed.engine.linking import LinkedDecoder
+from spanseed.engine.decoding.boundaries import BoundaryDecoder
+from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.records import EntityType, Prediction
 
@@ -16,7 +16,7 @@ class Details(BaseModel):
     mention_cost: float
 
     def decode(self, types: Sequence[EntityType], sentences: Sequence[Scores]) -> list[Prediction]:
-        decoder = LinkedDecoder(
+        decoder = BoundaryDecoder(
             types=types,
             join_odds=self.join_odds,
             link_weight=self.settings.link_weight,

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from spanseed.engine import checkpoint
-from spanseed.engine.checkpoint import Manifest
-from spanseed.engine.decoding import Scores
+from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.tfp.details import Details
-from spanseed.engine.passages import SHAPE_COUNT, Floats, Passage, stitch
-from spanseed.engine.protocols import OnProgress, Progress, Words
-from spanseed.engine.records import EntityType, Prediction
-from spanseed.engine.runtime import pretrained
-from spanseed.engine.runtime.encoder import PromptedEncoder
-from spanseed.engine.words import words_of
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.checkpoint import Manifest
+from spanseed.engine.models.windows import SHAPE_COUNT, Floats, Passage, stitch
+from spanseed.engine.onnx import pretrained
+from spanseed.engine.onnx.encoder import PromptedEncoder
+from spanseed.engine.progress import OnProgress, Progress
+from spanseed.engine.records import EntityType, Prediction, Words
+from spanseed.engine.text.tokenize import words_of
 
 _ENCODER = "encoder.model."
 

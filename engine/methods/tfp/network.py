@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from spanseed.engine.methods.tfp.settings import Settings
+from spanseed.engine.models.windows import SHAPE_COUNT, Passage
 from spanseed.engine.neural.anchors import (
     anchor_order,
     anchor_states,
@@ -16,17 +17,16 @@ from spanseed.engine.neural.anchors import (
     other_anchor,
     word_sized,
 )
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import Standardiser, pair_features
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.losses import squared_distances
 from spanseed.engine.neural.packing import padded_shapes
 from spanseed.engine.neural.phrases import embed_phrases
 from spanseed.engine.neural.targets import Link
 from spanseed.engine.neural.weights import WithEncoder
-from spanseed.engine.passages import SHAPE_COUNT, Passage
 from spanseed.engine.records import EntityType
-from spanseed.engine.words import words_of
+from spanseed.engine.text.tokenize import words_of
 
 
 class Reading(NamedTuple):
@@ -35,7 +35,7 @@ class Reading(NamedTuple):
     anchors: Tensor  # [batch, 1 + N, width]
 
 
-class Scores(NamedTuple):
+class Logits(NamedTuple):
     types: Tensor  # [batch, words, 1 + N]
     links: Tensor  # [batch, words, len(Link)]
     prototypes: Tensor  # [batch, 1 + N, d]
@@ -48,7 +48,7 @@ class Network(WithEncoder):
         super().__init__(encoder)
         self.settings = settings
         encoder.train_top(settings.trained_share)
-        self.layout = Layout(encoder, reserved=2 * type_count + 1)
+        self.batcher = Batcher(encoder, reserved=2 * type_count + 1)
         width = encoder.width + SHAPE_COUNT
         self.register_buffer("anchors", torch.zeros(1 + type_count, encoder.width))
         self.standardise = Standardiser(encoder.width)
@@ -84,10 +84,10 @@ class Network(WithEncoder):
         features = self.settings.anchor_weight * self.standardise(anchors)
         return nn.functional.pad(features, (0, SHAPE_COUNT))
 
-    def forward(self, passages: Sequence[Passage]) -> Scores:
+    def forward(self, passages: Sequence[Passage]) -> Logits:
         """Score each word by its distance from each prototype (7)."""
         reading = self.read(passages)
         words = self.dropout(self.word_features(reading.words, reading.shapes))
         prototypes = self.anchor_features(reading.anchors) + self.offsets
         types = self.bias - squared_distances(words, prototypes) / self.settings.temperature
-        return Scores(types, self.link(pair_features(words)), prototypes)
+        return Logits(types, self.link(pair_features(words)), prototypes)

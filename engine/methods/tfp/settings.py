@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from spanseed.engine.settings import Epochs, Share, TrainingSettings
+from spanseed.engine.models.settings import Epochs, Share, TrainingSettings
 
 
 class Settings(TrainingSettings):

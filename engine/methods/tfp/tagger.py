@@ -6,16 +6,16 @@ from pathlib import Path
 
 from torch import Tensor
 
-from spanseed.engine import checkpoint
-from spanseed.engine.decoding import Scores
+from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.tfp.details import Details
 from spanseed.engine.methods.tfp.network import Network
+from spanseed.engine.models import checkpoint
+from spanseed.engine.models.windows import Passage
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.heads import word_scores
-from spanseed.engine.passages import Passage
-from spanseed.engine.protocols import OnProgress, Words
-from spanseed.engine.records import EntityType, Prediction
+from spanseed.engine.progress import OnProgress
+from spanseed.engine.records import EntityType, Prediction, Words
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class TfpTagger:
 
     def score_words(self, sentences: Sequence[Words]) -> list[Scores]:
         """[words, 2 + N] each: the types' log-probabilities, then the link's log-odds."""
-        return self.network.layout.score_words(sentences, self._score, 2 + len(self.types))
+        return self.network.batcher.score_words(sentences, self._score, 2 + len(self.types))
 
     def save(self, folder: Path) -> None:
         source, details = self.network.encoder.source, self._details().model_dump()

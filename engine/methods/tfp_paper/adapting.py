@@ -7,19 +7,20 @@ from random import Random
 import torch
 from torch import Tensor, nn
 
-from spanseed.engine.episodes import EpisodeSampler
+from spanseed.engine.decoding.transitions import Moves
 from spanseed.engine.methods.tfp_paper.anchoring import Anchors
 from spanseed.engine.methods.tfp_paper.network import make_network
 from spanseed.engine.methods.tfp_paper.settings import Settings
 from spanseed.engine.methods.tfp_paper.tagger import PaperTagger
+from spanseed.engine.models.interfaces import AdaptOptions, Task
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.targets import passage_targets
 from spanseed.engine.neural.training import seeded, train
 from spanseed.engine.neural.weights import starting_encoder
-from spanseed.engine.protocols import AdaptOptions, OnProgress, Task
+from spanseed.engine.progress import OnProgress
 from spanseed.engine.records import EntityType, Example
-from spanseed.engine.sampling import varied_examples
-from spanseed.engine.transitions import Moves
+from spanseed.engine.sampling.episodes import EpisodeSampler
+from spanseed.engine.sampling.examples import varied_examples
 
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> PaperTagger:
@@ -37,7 +38,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> PaperTa
                 anchors.refresh()
             types, batch = next(batches)
             network.anchors = anchors(types)
-            passages = network.layout.training_batch([example.words for example in batch], rng)
+            passages = network.batcher.training_batch([example.words for example in batch], rng)
             return network.loss(passages, passage_targets(passages, batch, types, device))
 
         train(

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from spanseed.engine.methods.tfp_paper.settings import Settings
+from spanseed.engine.models.interfaces import Task
 from spanseed.engine.neural.anchors import (
     blend,
     mean_embedding,
@@ -17,9 +18,8 @@ from spanseed.engine.neural.anchors import (
     word_sized,
 )
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.protocols import Task, Words
-from spanseed.engine.records import EntityType
-from spanseed.engine.words import words_of
+from spanseed.engine.records import EntityType, Words
+from spanseed.engine.text.tokenize import words_of
 
 _SYNONYMS = 3
 _SUPPORT_SAMPLE = 3

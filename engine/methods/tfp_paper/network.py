@@ -7,13 +7,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from spanseed.engine.methods.tfp_paper.settings import Settings
+from spanseed.engine.models.windows import Passage
 from spanseed.engine.neural import losses
 from spanseed.engine.neural.anchors import anchor_order, anchor_states, build_prompt
+from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.layout import Layout
 from spanseed.engine.neural.targets import Targets
 from spanseed.engine.neural.weights import WithEncoder
-from spanseed.engine.passages import Passage
 
 
 class Network(WithEncoder):
@@ -23,7 +23,7 @@ class Network(WithEncoder):
         super().__init__(encoder)
         self.settings = settings
         encoder.train_top(1)
-        self.layout = Layout(encoder, reserved=2 * type_count + 1)
+        self.batcher = Batcher(encoder, reserved=2 * type_count + 1)
         self.dropout = nn.Dropout(settings.dropout)
         self.register_buffer("anchors", torch.zeros(1 + type_count, encoder.width))
 
@@ -34,7 +34,7 @@ class Network(WithEncoder):
     def loss(self, passages: Sequence[Passage], wanted: Targets) -> Tensor:
         """Equation 22."""
         words, prototypes = self._read(passages)
-        loss = losses.attraction(self._scores(words, prototypes) + wanted.handicaps, wanted.types)
+        loss = losses.attraction(self._scores(words, prototypes) + wanted.logit_mask, wanted.types)
         if self.settings.separation:
             loss += losses.separation(prototypes, self.settings.separation_temperature)
         return loss
@@ -69,12 +69,12 @@ class TokenwiseNetwork(Network):
         self.classify = nn.Linear(encoder.width, 1 + type_count)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
-        scores: Tensor = self.classify(self.layout.read(passages))
+        scores: Tensor = self.classify(self.batcher.read(passages))
         return scores
 
     def loss(self, passages: Sequence[Passage], wanted: Targets) -> Tensor:
-        words = self.layout.read(passages)
-        scores = self.classify(self.dropout(words)) + wanted.handicaps
+        words = self.batcher.read(passages)
+        scores = self.classify(self.dropout(words)) + wanted.logit_mask
         real = words[wanted.types != losses.IGNORED]
         contrast = losses.token_contrast(
             self._view(real), self._view(real), self.settings.temperature

@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
+from spanseed.engine.models.settings import Epochs, Share, TrainingSettings
 from spanseed.engine.neural.encoder import ALL_LAYERS
-from spanseed.engine.settings import Epochs, Share, TrainingSettings
 
 
 class Settings(TrainingSettings):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from spanseed.engine import checkpoint
+from spanseed.engine.decoding.transitions import Moves
 from spanseed.engine.methods.tfp_paper.network import Network, make_network
 from spanseed.engine.methods.tfp_paper.settings import Settings
+from spanseed.engine.models import checkpoint
 from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.protocols import OnProgress, Words
-from spanseed.engine.records import EntityType, Prediction
-from spanseed.engine.transitions import Moves
+from spanseed.engine.progress import OnProgress
+from spanseed.engine.records import EntityType, Prediction, Words
 
 
 class _Details(BaseModel):
@@ -28,7 +28,7 @@ class PaperTagger:
     moves: Moves
 
     def predict(self, sentences: Sequence[Words]) -> list[Prediction]:
-        scores = self.network.layout.score_words(sentences, self.network, 1 + len(self.types))
+        scores = self.network.batcher.score_words(sentences, self.network, 1 + len(self.types))
         return self.moves.decode(scores, self.types, self.network.settings.transition_weight)
 
     def save(self, folder: Path) -> None:

@@ -1,0 +1,1 @@
+"""From scores for single words to mentions."""

@@ -1,0 +1,1 @@
+"""Scoring predictions, and finding faults in labels."""

@@ -1,0 +1,1 @@
+"""Choosing sentences: for training, for a split, and to label next."""

@@ -1,0 +1,1 @@
+"""Labelling: in the editor, in bulk, and from a sentence's history."""

@@ -1,0 +1,95 @@
+"""Joining and splitting sentences where the splitter erred. Every label comes along."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.records import Extent, Status
+from spanseed.engine.text.tokenize import MAX_SENTENCE_WORDS
+from spanseed.storage import labels, predictions, sentences, texts
+from spanseed.storage.project import Database, Project
+from spanseed.storage.sentences import StoredSentence
+
+MAX_JOINED_WORDS = 2 * MAX_SENTENCE_WORDS
+
+
+class Recut(NamedTuple):
+    gone: Sequence[int]  # the ids of the sentences that went
+    made: Sequence[int]  # and of those that took their place
+    unconfirmed: bool = False  # a confirmed sentence went into one that is not
+
+
+def join(project: Project, sentence_id: int, *, with_next: bool) -> Recut:
+    with project.writing() as db:
+        sentence = _sentence(db, sentence_id)
+        neighbour = sentences.neighbours(db, [sentence_id])[sentence_id][with_next]
+        if neighbour is None or neighbour.document_id != sentence.document_id:
+            raise SpanseedError("Only sentences of one document can be joined.")
+        both = sorted([sentence, _sentence(db, neighbour.id)], key=lambda s: s.words)
+        if both[0].reserved != both[1].reserved:
+            raise SpanseedError("A check sentence can be joined only with another check sentence.")
+        words = both[0].words + both[1].words
+        if len(words) > MAX_JOINED_WORDS:
+            raise SpanseedError(f"A sentence can have at most {MAX_JOINED_WORDS} words.")
+        confirmed = sum(half.status is Status.CONFIRMED for half in both)
+        return Recut([s.id for s in both], _recut(db, both, [words]), confirmed == 1)
+
+
+def split(project: Project, sentence_id: int, before_word: int) -> Recut:
+    with project.writing() as db:
+        sentence = _sentence(db, sentence_id)
+        if not 0 < before_word < len(sentence.words):
+            raise SpanseedError("Select the word that should start the new sentence.")
+        edge = sentence.words[before_word][0]
+        if any(label.start < edge < label.end for label in sentence.labels):
+            raise SpanseedError("That would cut a label in two.")
+        halves = [sentence.words[:before_word], sentence.words[before_word:]]
+        return Recut([sentence_id], _recut(db, [sentence], halves))
+
+
+def undo(project: Project, gone: Sequence[int], made: Sequence[int]) -> Recut:
+    """Take back the join or split that returned these ids. The old sentences are as they were."""
+    with project.writing() as db:
+        new = [_sentence(db, number) for number in made]
+        old = [found for number in gone if (found := sentences.retired(db, number))]
+        if not old or len(old) < len(gone) or _words(old) != _words(new):
+            raise SpanseedError("Those sentences have been joined or split again since.")
+        texts.replace_sentences(db, made, gone)
+        back = [_sentence(db, number) for number in gone]
+        if [s for one in back for s in one.labels] != [s for one in new for s in one.labels]:
+            raise SpanseedError("The labels have changed since. Split or join the sentence anew.")
+        for sentence in back:
+            if sentence.revision and sentence.status is Status.CONFIRMED:
+                labels.set_unchecked(db, sentence.id, labels.unchecked_in(db, sentence.revision.id))
+    return Recut(made, gone)
+
+
+def _words(run: Sequence[StoredSentence]) -> list[tuple[int, bool, Extent]]:
+    return [(one.document_id, one.reserved, word) for one in run for word in one.words]
+
+
+def _sentence(db: Database, sentence_id: int) -> StoredSentence:
+    if found := sentences.by_ids(db, [sentence_id]):
+        return found[sentence_id]
+    raise SpanseedError("That sentence has been joined, split or removed elsewhere.")
+
+
+def _recut(db: Database, old: list[StoredSentence], runs: Sequence[Sequence[Extent]]) -> list[int]:
+    ids = texts.recut(db, old, runs)
+    statuses = {sentence.status for sentence in old}
+    latest = max((sentence.revision for sentence in old if sentence.revision), default=None)
+    for _, new in sorted(sentences.by_ids(db, ids).items()):
+        predictions.carry_over(db, [sentence.id for sentence in old], new)
+        if latest:
+            labels.add_revision(
+                db,
+                new.id,
+                [label for sentence in old for label in sentence.labels if new.holds(label)],
+                # A confirmed half must not vouch for the other.
+                status=old[0].status if len(statuses) == 1 else Status.DRAFT,
+                origin=latest.origin,
+                author=latest.author,
+                rejections=[r for sentence in old for r in sentence.rejections if new.holds(r)],
+                unchecked=frozenset().union(*(sentence.unchecked for sentence in old)),
+            )
+    return ids

@@ -1,0 +1,1 @@
+"""Adapting a model in the background, and tagging the project with it."""

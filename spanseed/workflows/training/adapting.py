@@ -1,0 +1,137 @@
+"""Asking for model work, and knowing whether a model is out of date."""
+
+from dataclasses import dataclass, replace
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.models.checkpoint import read_manifest
+from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.records import EntityType
+from spanseed.storage import jobs, labels, predictions, runs, sentences, types
+from spanseed.storage.jobs import Job, JobState, Kind
+from spanseed.storage.project import Database, Project
+from spanseed.storage.runs import Run, TrainedType, TrainingSummary
+from spanseed.workflows import processes
+
+_SENTENCES_WORTH_A_RUN = 10
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What has happened since a run was adapted."""
+
+    sentences: int
+    added: list[str]
+    removed: list[str]
+    redescribed: list[str]
+
+    def __bool__(self) -> bool:
+        return self.sentences > 0 or self.worth_a_run
+
+    @property
+    def worth_a_run(self) -> bool:
+        types_differ = bool(self.added or self.removed or self.redescribed)
+        return types_differ or self.sentences >= _SENTENCES_WORTH_A_RUN
+
+
+def current_task(db: Database) -> tuple[Task, TrainingSummary]:
+    stored, names = types.all_types(db), types.names_by_id(db)
+    task = Task(
+        [EntityType(entity_type.name, entity_type.description) for entity_type in stored],
+        [sentence.example(names) for sentence in sentences.for_training(db)],
+    )
+    counts = task.mention_counts()
+    taught = tuple(TrainedType(t.id, t.name, t.description, counts[t.name]) for t in stored)
+    return task, TrainingSummary(taught, len(task.examples), labels.last_revision(db))
+
+
+def changes_since(db: Database, summary: TrainingSummary) -> Changes:
+    now = {entity_type.id: entity_type for entity_type in types.all_types(db)}
+    then = {taught.id: taught for taught in summary.types}
+    fresh = labels.confirmed_since(db, summary.last_revision)
+    unchanged = sentences.tally(db).teaching - fresh
+    return Changes(
+        max(fresh, summary.sentences - unchanged),
+        added=[t.name for t in now.values() if t.id not in then],
+        removed=[t.name for t in then.values() if t.id not in now],
+        redescribed=[
+            t.name for t in now.values() if t.id in then and t.description != then[t.id].description
+        ],
+    )
+
+
+def demonstration(project: Project, run: Run) -> str:
+    try:
+        return read_manifest(project.model_folder(run.id)).demonstration
+    except SpanseedError:  # a job that needs the model will say what is wrong with it
+        return ""
+
+
+def chosen_options(project: Project) -> AdaptOptions:
+    with project.reading() as db:
+        return runs.chosen_options(db)
+
+
+def choose_options(project: Project, options: AdaptOptions) -> None:
+    with project.writing() as db:
+        runs.choose_options(db, options)
+
+
+def start(project: Project, options: AdaptOptions) -> None:
+    """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
+    processes.check_worker(project)
+    if options.start_from:
+        read_manifest(options.start_from)
+        options = replace(options, encoder=None)  # the earlier model brings its own
+    with project.reading() as db:
+        _, summary = current_task(db)
+    with project.writing() as db:
+        for job in jobs.active(db):
+            if job.kind is Kind.ADAPT:
+                raise SpanseedError("The model is already being adapted.")
+            jobs.end(db, job.id, JobState.CANCELLED)
+        jobs.add(db, Kind.ADAPT, runs.add(db, options, summary))
+    processes.start_worker(project)
+
+
+def tag_the_rest(project: Project) -> None:
+    """Have the current model, if there is one, read the sentences that it has not read yet."""
+    processes.check_worker(project)
+    with project.writing() as db:
+        run = runs.current(db)
+        if run is None or jobs.active(db) or not predictions.count_waiting(db, run.id):
+            return
+        jobs.add(db, Kind.TAG, run.id)
+    processes.start_worker(project)
+
+
+def use_run(project: Project, run_id: int | None) -> None:
+    """Go back to a run's suggestions, or with None, to the live model's alone."""
+    with project.writing() as db:
+        if run_id and not runs.get(db, run_id).has_model:
+            raise SpanseedError(f"Run {run_id} has been cleared, so it cannot be used any more.")
+        for job in jobs.active(db):
+            if job.kind is Kind.TAG:
+                jobs.end(db, job.id, JobState.CANCELLED)
+        runs.use(db, run_id)
+        predictions.restore(db, run_id)
+    tag_the_rest(project)
+
+
+def retry(project: Project, job: Job, options: AdaptOptions | None = None) -> None:
+    """Adapting is tried with these options, or else the chosen ones: a change may be the cure."""
+    if job.kind is Kind.TAG:
+        tag_the_rest(project)
+    else:
+        start(project, options or chosen_options(project))
+
+
+def cancel(project: Project) -> None:
+    with project.writing() as db:
+        for job in jobs.active(db):
+            jobs.end(db, job.id, JobState.CANCELLED)
+
+
+def latest_job(project: Project) -> Job | None:
+    processes.check_worker(project)
+    with project.reading() as db:
+        return jobs.latest(db)

@@ -1,0 +1,88 @@
+// The editor's state, without a browser or a server.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { actionFor } from "../../ui/editor/static/keys.js";
+import { Cards, Queue } from "../../ui/editor/static/queue.js";
+import { Session } from "../../ui/editor/static/session.js";
+
+const DRUG = 1;
+const suggestion = (start, end) => ({ start, end, type: DRUG, score: 0.9 });
+
+/** Its words are a, b, c and so on, with a space between them. */
+function card(id, spans = [], others = {}) {
+  const words = [..."abcde"];
+  const offsets = words.map((_, n) => [2 * n, 2 * n + 1]);
+  const confidence = spans.length ? 0.9 : null;
+  return { id, words, offsets, spans, confidence, status: "unseen", rejections: [], unchecked: [], follows: null, ...others };
+}
+
+function open(...cards) {
+  const sent = [];
+  const outbox = { decide: (decision) => `decision ${sent.push(decision)}`, post: () => new Promise(() => {}) };
+  const queue = Object.assign(new Queue(outbox, {}, new Cards(), () => {}), { shown: cards, loaded: true });
+  return { session: Object.assign(new Session(queue, outbox), { typeIds: [DRUG] }), sent };
+}
+
+test("accepting makes suggestions the person's own, and moves on", () => {
+  const { session, sent } = open(card(1, [suggestion(1, 3)]), card(2));
+  session.accept();
+  assert.deepEqual([sent[0].labels, sent[0].status, sent[0].origin], [[[2, 5, DRUG]], "confirmed", "accepted"]);
+  assert.equal(session.card.id, 2);
+});
+
+test("a draft saves no suggestion, and rejects one that it replaces", () => {
+  const { session, sent } = open(card(1, [suggestion(0, 1), suggestion(2, 4)]));
+  session.select(3, 4);
+  session.label(DRUG);
+  assert.deepEqual([sent[0].labels, sent[0].rejections, sent[0].status], [[[6, 9, DRUG]], [[4, 7, DRUG]], "draft"]);
+});
+
+test("clearing suggestions keeps labels", () => {
+  const own = { start: 0, end: 1, type: DRUG };
+  const { session } = open(card(1, [own, suggestion(2, 3), suggestion(4, 5)]));
+  session.clearSuggestions();
+  assert.deepEqual([session.card.spans, session.card.rejections.length], [[own], 2]);
+});
+
+test("an edge stops at another label", () => {
+  const { session, sent } = open(card(1, [{ start: 0, end: 1, type: DRUG }, { start: 3, end: 4, type: DRUG }]));
+  session.moveEdge(session.card.spans[0], "end", 4);
+  assert.deepEqual(sent[0].labels, [[0, 5, DRUG], [6, 7, DRUG]]);
+});
+
+test("undo goes back to the sentence, and follows the decision that it undoes", () => {
+  const { session, sent } = open(card(1, [suggestion(1, 2)]), card(2));
+  session.accept();
+  session.undo();
+  assert.deepEqual([sent[1].labels, sent[1].status, sent[1].follows], [[], "draft", "decision 1"]);
+  assert.deepEqual([session.card.id, session.card.spans, session.canUndo], [1, [suggestion(1, 2)], false]);
+});
+
+test("skipping does not undo a confirmation", () => {
+  const { session, sent } = open(card(1, [], { status: "confirmed" }));
+  session.skip();
+  assert.deepEqual(sent, []);
+});
+
+test("accepting all passes over check sentences and skipped ones", () => {
+  const { session, sent } = open(card(1));
+  session.document = { visible: [card(1), card(2, [], { reserved: true }), card(3, [], { status: "skipped" })] };
+  session.acceptAll();
+  assert.deepEqual(sent.map((decision) => decision.sentence), [1]);
+});
+
+test("new suggestions reach the screen only where there were none", () => {
+  const [bare, read] = [card(1), card(2, [suggestion(0, 1)])];
+  const { session } = open(bare, read);
+  assert.equal(session.update(bare, card(1, [suggestion(1, 2)])), true);
+  assert.equal(session.update(bare, card(1, [suggestion(3, 4)])), false);
+  session.update(read, card(2, [suggestion(3, 4)]));
+  assert.deepEqual([bare.spans, read.spans], [[suggestion(1, 2)], [suggestion(3, 4)]]);
+});
+
+test("a type's key is found by position on a Cyrillic layout", () => {
+  assert.deepEqual(actionFor({ key: "ф", code: "KeyA" }, [{ id: 7, hotkey: "a" }], false), ["label", 7]);
+  assert.deepEqual(actionFor({ key: "ArrowLeft", code: "ArrowLeft" }, [], true), ["step", 1]);
+});

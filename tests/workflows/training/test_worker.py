@@ -1,0 +1,100 @@
+"""The real worker process, with a real small encoder."""
+
+import socket
+import subprocess
+
+import pytest
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.storage import runs
+from spanseed.storage.jobs import JobState, Kind
+from spanseed.workflows import processes
+from spanseed.workflows.training import adapting, worker
+from tests.helpers import SMALL_ENCODER, SUPPORT, add_file, eventually, exported, jsonl, rows
+
+OPTIONS = AdaptOptions(encoder=SMALL_ENCODER, device="cpu")
+
+
+@pytest.fixture(autouse=True)
+def labelled(project):
+    add_file(project, "a.jsonl", jsonl(*SUPPORT))
+    add_file(project, "b.txt", "She took metformin and had dizziness.")
+
+
+def finished(project):
+    return eventually(lambda: not (job := adapting.latest_job(project)).active and job)
+
+
+def training(project):
+    eventually(lambda: adapting.latest_job(project).stage == "Learning from your labels")
+
+
+def test_cancel_kill_retry_and_tag_more(project):
+    adapting.start(project, OPTIONS)
+    with pytest.raises(SpanseedError, match="already being adapted"):
+        adapting.start(project, OPTIONS)
+    training(project)
+    adapting.cancel(project)
+    assert finished(project).state is JobState.CANCELLED
+
+    adapting.start(project, OPTIONS)
+    training(project)
+    processes.stop_worker(project)
+    dead = finished(project)
+    assert (dead.state, dead.problem) == (JobState.FAILED, processes.DIED)
+    assert rows(project, "SELECT sum(has_model) FROM runs") == [(0,)]
+
+    adapting.retry(project, dead)
+    last = finished(project)
+    assert (last.kind, last.state, last.device) == (Kind.TAG, JobState.DONE, "CPU")
+    with project.reading() as db:
+        run = runs.current(db)
+    assert (run.id, run.trained_on.sentences) == (3, 6)
+    assert run.losses
+    predicted = "She took [metformin|Drug] and had [dizziness|Symptom]."
+    assert exported(project, "predicted") == [*SUPPORT, predicted]
+
+    processes.stop_worker(project)  # so the model has to come from its folder
+    add_file(project, "c.txt", "He was given heparin.")
+    adapting.tag_the_rest(project)
+    assert finished(project).state is JobState.DONE
+    assert exported(project, "predicted")[-1] == "He was given [heparin|Drug]."
+
+
+def test_offline_is_a_plain_message(project, tmp_path, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+        adapting.start(project, OPTIONS)
+        job = finished(project)
+    assert job.state is JobState.FAILED
+    assert "check the internet connection" in job.problem
+
+
+def test_an_idle_worker_leaves_and_frees_the_lock(project):
+    worker.serve(project, idle_seconds=0)
+    with processes.worker_lock(project, timeout=0) as free:
+        assert free
+
+
+def test_trying_again_uses_the_options_chosen_since(project, monkeypatch):
+    monkeypatch.setattr(processes, "start_worker", lambda _: None)
+    adapting.start(project, AdaptOptions(encoder="mistyped"))
+    adapting.cancel(project)
+    adapting.choose_options(project, OPTIONS)
+    adapting.retry(project, adapting.latest_job(project))
+    with project.reading() as db:
+        assert runs.all_runs(db)[0].options == OPTIONS
+
+
+def test_on_windows_the_worker_gets_a_console_of_its_own(project, monkeypatch):
+    asked, popen = {}, subprocess.Popen
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda _, **given: asked.update(given) or popen("true")
+    )
+    processes.start_worker(project)
+    assert asked["creationflags"] == 0x8000200
