@@ -15,7 +15,18 @@ from spanseed.storage.project import Project
 MAX_STATE_MEGABYTES = 250
 
 # How the server and the live worker tell each other things without a write lock on the database.
-Note = Literal["awake", "upcoming", "ranking", "status", "study-wanted", "study", "device", "page"]
+Note = Literal[
+    "awake",
+    "upcoming",
+    "ranking",
+    "status",
+    "report-wanted",
+    "report",
+    "device",
+    "page",
+    "preview-wanted",
+    "preview",
+]
 
 
 def write_note(project: Project, note: Note, value: Any) -> None:

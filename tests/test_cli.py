@@ -174,3 +174,14 @@ def test_a_database_that_was_cut_short_is_not_archived():
     database.write_bytes(database.read_bytes()[:-3000])
     assert "is damaged" in run("archive project out.zip", code=1).stderr
     assert not Path("out.zip").exists()
+
+
+def test_types_alone_give_a_model():
+    types = [{"name": "Drug", "description": "A medicine."}, {"name": "Symptom"}]
+    Path("types.json").write_text(json.dumps(types))
+    assert (
+        "Warning" not in run("adapt --types types.json --out model --unlabelled gold.conll").stderr
+    )
+    run("tag model gold.conll --out tagged.conll")
+    assert Path("tagged.conll").read_text() == GOLD
+    assert "Give labelled sentences, or types" in run("adapt --out model", code=1).stderr

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from spanseed.engine.decoding import transitions
@@ -28,6 +28,7 @@ class BoundaryDecoder:
     link_weight: float
     mention_cost: float
     switch_cost: float
+    calibration: tuple[float, float] = (1.0, 0.0)  # a slope and an offset, for log-odds
 
     def emissions(self, scores: Scores) -> Scores:
         """From [words, 2 + N]: the types' log-probabilities, then the link's log-odds."""
@@ -41,4 +42,15 @@ class BoundaryDecoder:
             # With these, a run of one type is cut where the link's odds outweigh the prior odds.
             touch=self.link_weight * math.log(self.join_odds) - self.mention_cost,
         )
-        return Chain([entity_type.name for entity_type in self.types], table).decode(emissions)
+        found = Chain([entity_type.name for entity_type in self.types], table).decode(emissions)
+        return found if self.calibration == (1, 0) else list(map(self._calibrated, found))
+
+    def _calibrated(self, prediction: Prediction) -> Prediction:
+        slope, offset = self.calibration
+
+        def scaled(chance: float) -> float:
+            right = math.exp(offset) * math.pow(chance, slope)
+            return right / (right + math.pow(1 - chance, slope))
+
+        mentions = tuple(replace(m, score=scaled(m.score or 0.0)) for m in prediction.mentions)
+        return replace(prediction, mentions=mentions, confidence=scaled(prediction.confidence))

@@ -1,6 +1,6 @@
 """Making a task from files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,25 +14,36 @@ from spanseed.engine.text.tag_schemes import name_key
 
 
 def read_task(
-    support: Path, types_file: Path | None, unlabelled: Path | None, options: ReadOptions
+    support: Path | None,
+    given_types: Path | Sequence[EntityType] | None,
+    unlabelled: Path | None,
+    options: ReadOptions,
 ) -> Task:
+    """A type that `support` has no example of counts as one that nobody looked for."""
     examples = [
         document.example_of(sentence)
-        for document in formats.read(support, options)
+        for document in (formats.read(support, options) if support else ())
         for sentence in document.sentences
         if sentence.status is Status.CONFIRMED
     ]
-    types = type_list.read(types_file) if types_file else _types_used(examples)
+    if support is None and given_types is None:
+        raise SpanseedError("Give labelled sentences, or types with their descriptions, or both.")
+    types = type_list.read(given_types) if isinstance(given_types, Path) else given_types
+    types = types or _types_used(examples)
     # CoNLL writes "Side effect" as Side_effect, and people write DRUG for Drug.
     names = {name_key(entity_type.name): entity_type.name for entity_type in types}
     names |= {entity_type.name: entity_type.name for entity_type in types}
     examples = [_respelled(example, names) for example in examples]
+    unseen = frozenset(names.values()) - {m.label for e in examples for m in e.mentions}
+    examples = [replace(example, unchecked=unseen) for example in examples]
     pool = formats.read(unlabelled, replace(options, labels=False)) if unlabelled else ()
     words = [document.words_of(sentence) for document in pool for sentence in document.sentences]
     try:
         return Task(types, examples, words)
     except SpanseedError as error:
-        raise InputError(str(support), None, str(error)) from None
+        if file := support or (given_types if isinstance(given_types, Path) else None):
+            raise InputError(str(file), None, str(error)) from None
+        raise
 
 
 def _types_used(examples: Iterable[Example]) -> list[EntityType]:

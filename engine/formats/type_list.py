@@ -17,6 +17,10 @@ def read(path: Path) -> list[EntityType]:
         raise InputError(source, error.lineno, f"not valid JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         raise InputError(source, None, "the JSON is nested too deeply or too long") from None
+    return parse(items, source)
+
+
+def parse(items: object, source: str) -> list[EntityType]:
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise InputError(source, None, 'expected a list of {"name": ..., "description": ...}')
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
 
+from spanseed.engine import start
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models import hardware
 from spanseed.engine.models.checkpoint import read_manifest
@@ -18,6 +19,7 @@ from spanseed.engine.models.interfaces import (
     Tagger,
     Task,
 )
+from spanseed.engine.models.settings import AUTO, NO_START, MethodSettings
 from spanseed.engine.progress import OnProgress
 from spanseed.engine.sampling.examples import with_unseen_types_absent
 
@@ -27,6 +29,7 @@ class _Recipe:
     module: str
     encoder: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+    has_start: bool = False  # it begins from one where it can
     trained_by: str | None = None  # for a method that cannot train an encoder itself
 
     @property
@@ -36,15 +39,19 @@ class _Recipe:
 
 _UNCASED_BERT, _CASED_BERT = "google-bert/bert-base-uncased", "google-bert/bert-base-cased"
 _RECIPES = {
-    "tfp": _Recipe("tfp", DEFAULT_ENCODER),
-    "quick": _Recipe("quick", DEFAULT_ENCODER),
+    "tfp": _Recipe("tfp", DEFAULT_ENCODER, has_start=True),
+    "quick": _Recipe("quick", DEFAULT_ENCODER, has_start=True),
     "tfp-paper": _Recipe("tfp_paper", _UNCASED_BERT),
     "demonstration": _Recipe("demonstration", _CASED_BERT),
     "bert-crf": _Recipe("demonstration", _CASED_BERT, {"selection": "none"}),
     "structshot": _Recipe("structshot", _UNCASED_BERT, trained_by="bert-crf"),
-    "nnshot": _Recipe("structshot", _UNCASED_BERT, {"transition_weight": 0}, "bert-crf"),
+    "nnshot": _Recipe("structshot", _UNCASED_BERT, {"transition_weight": 0}, trained_by="bert-crf"),
 }
 NAMES = tuple(_RECIPES)
+NEEDS_LABELS = (
+    "There is nothing to learn from: label at least one entity. Only tfp and quick, with the "
+    "default encoder and its start, can do with descriptions alone."
+)
 
 # For processes of our own to set before torch loads. OpenMP's threads otherwise wait by spinning,
 # which makes training five times slower as soon as another program takes one of two cores.
@@ -54,8 +61,12 @@ ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE"}
 @hardware.explaining_memory_errors()
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
     method = _recipe(options.method).method
-    task = replace(task, examples=with_unseen_types_absent(task.examples))
-    tagger = method.adapt(task, resolved(options), on_progress)
+    options = resolved(options)
+    if options.settings["start"] == NO_START:
+        if not task.mention_counts():
+            raise SpanseedError(NEEDS_LABELS)
+        task = replace(task, examples=with_unseen_types_absent(task.examples))
+    tagger = method.adapt(task, options, on_progress)
     if options.full_precision or not _has_fast_form(options.method, options.device):
         return tagger
     with TemporaryDirectory() as scratch:  # so that it predicts just as it will once reloaded
@@ -85,12 +96,31 @@ def resolved(options: AdaptOptions) -> AdaptOptions:
                 "leave the encoder unset to use it."
             )
         encoder, fixed["layers"] = earlier.name, earlier.layers
-    settings = recipe.method.Settings.with_values({**fixed, **options.settings}).model_dump()
+    shape, values = recipe.method.Settings, {**fixed, **options.settings}
+    values["start"] = start_of(options)
+    defaults = shape.WITH_START if values["start"] != NO_START else {}
+    settings = shape.with_values({**defaults, **values}).model_dump()
     for name, value in fixed.items():
         if settings[name] != value:
             owner = options.method if name in recipe.settings else options.start_from
             raise SpanseedError(f"With {owner}, the setting {name} can only be {value}.")
     return replace(options, encoder=encoder, settings=settings)
+
+
+def start_of(options: AdaptOptions) -> str:
+    """The name of the start that adapting would begin from, or `NO_START`. It needs no torch."""
+    recipe, given = _recipe(options.method), options.settings
+    asked = MethodSettings.with_values({n: given[n] for n in ("start", "layers") if n in given})
+    if not recipe.has_start:
+        if asked.start not in (AUTO, NO_START):
+            raise SpanseedError(f"The method {options.method} cannot use a start.")
+        return NO_START
+    if options.start_from:  # its encoder has the start's update in it, or else it has not
+        inherited = read_manifest(options.start_from).encoder.start or NO_START
+        if asked.start not in (AUTO, inherited):
+            raise SpanseedError(f"With {options.start_from}, the start can only be {inherited}.")
+        return inherited
+    return start.chosen(asked.start, options.encoder or recipe.encoder, asked.layers)
 
 
 def source_method(name: str) -> str:

@@ -13,7 +13,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.io.atomic import staged
 from spanseed.engine.records import EntityType
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has no start
 MANIFEST = "spanseed.json"
 WEIGHTS = "weights.safetensors"
 
@@ -28,6 +28,8 @@ class EncoderSource:
     revision: str | None = None
     layers: int | None = None  # how many are used, from the bottom
     fingerprint: str | None = None
+    start: str | None = None  # see `engine.start`; its update is laid over the encoder first
+    start_digest: str | None = None
 
 
 @dataclass(frozen=True)

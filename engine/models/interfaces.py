@@ -22,7 +22,7 @@ MAX_SEED = 2**32 - 1
 
 @dataclass(frozen=True)
 class Task:
-    """What to learn from. Making one checks that there is enough."""
+    """What to learn from. With a start, the types alone are enough."""
 
     types: Sequence[EntityType]
     examples: Sequence[Example]
@@ -32,9 +32,11 @@ class Task:
     def __post_init__(self) -> None:
         names = [entity_type.name for entity_type in self.types]
         counts = self.mention_counts()
-        if not counts:
+        if not names:
             raise SpanseedError("There is nothing to learn from: label at least one entity.")
-        if all(len(e.words) == sum(m.end - m.start for m in e.mentions) for e in self.examples):
+        if counts and all(
+            len(e.words) == sum(m.end - m.start for m in e.mentions) for e in self.examples
+        ):
             raise SpanseedError(
                 "Every word is labelled. Add a sentence with words that are not entities."
             )

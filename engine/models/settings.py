@@ -1,11 +1,22 @@
 """What the settings of all methods have in common."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
 
 from spanseed.engine.errors import SpanseedError
+
+AUTO, NO_START = "auto", "none"
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Epochs = Annotated[float, Field(gt=0, le=10_000)]
@@ -15,6 +26,18 @@ class MethodSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     layers: PositiveInt | None = None  # of the encoder, from the bottom; None: those that suit it
+    start: str = AUTO  # the shipped one, if it suits the encoder; or `NO_START`; or a file's path
+
+    # The defaults that differ with a start.
+    WITH_START: ClassVar[Mapping[str, Any]] = {}
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _as_typed(cls, value: Any) -> str:
+        word = str(value).lower()
+        if word in (NO_START, "off", "false", "no", "0"):
+            return NO_START
+        return AUTO if word in (AUTO, "on", "true", "yes", "1") else str(value)
 
     @classmethod
     def with_values(cls, values: Mapping[str, Any]) -> Self:
@@ -44,3 +67,25 @@ class TrainingSettings(MethodSettings):
         if self.steps is not None:
             return self.steps
         return min(self.max_steps, max(self.min_steps, round(self.epochs * batches)))
+
+
+class PriorSettings(BaseModel):
+    """How a start turns descriptions into classifiers, and how far those are trusted."""
+
+    # `engine.neural.prior` has the formula.
+    match_weight: float = 0.7
+    meaning_weight: float = 5.7
+    type_bias: float = -4.1
+    novel_match: float = 0.9
+    novel_meaning: float = 18.0
+    novel_bias: float = 2.5
+    shared_match: float = 0.3
+    shared_meaning: float = 11.0
+
+    enough_mentions: PositiveFloat = 4.0  # about, for each type; with fewer, a fit has less slack
+    bias_penalty: PositiveFloat = 30.0
+    link_slack: PositiveFloat = 3.0
+
+    # A mention's score is the logistic function of a line through its log-odds (Platt scaling).
+    score_slope: PositiveFloat = 1.0
+    score_offset: float = 0.0

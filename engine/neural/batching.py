@@ -38,7 +38,7 @@ class Batcher:
 
     def read(self, passages: Sequence[Passage]) -> Tensor:
         """[batch, words, width]: the words' states, with nothing after the sentence."""
-        words: Tensor = self._encoder(self._encoder.pack([p.pieces for p in passages]))[0]
+        words: Tensor = self._encoder(self._encoder.pack_passages(passages))[0]
         return words
 
     @torch.inference_mode()

@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from typing import Any, Self, TypeVar
 
@@ -12,13 +13,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from spanseed.engine import start
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.checkpoint import EncoderSource
 from spanseed.engine.models.hardware import explaining_memory_errors, is_out_of_memory
 from spanseed.engine.models.hub import locate
-from spanseed.engine.models.windows import MAX_POSITIONS, MAX_WORD_PIECES, Pieces, like_lengths
+from spanseed.engine.models.windows import (
+    MAX_POSITIONS,
+    MAX_WORD_PIECES,
+    Passage,
+    Pieces,
+    like_lengths,
+)
 from spanseed.engine.neural.devices import batch_positions, mixed_precision
-from spanseed.engine.neural.packing import Batch
+from spanseed.engine.neural.packing import Batch, padded_shapes
 from spanseed.engine.neural.pretrained import load_pretrained
 from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 from spanseed.engine.records import Words
@@ -33,6 +41,7 @@ class Encoder(nn.Module):
     def __init__(self, model: Any, tokenizer: Any, source: EncoderSource) -> None:
         super().__init__()
         self.model, self.tokenizer, self.source = model, tokenizer, source
+        self.start = start.needed_by(source)
         self.inherited: frozenset[str] = frozenset()  # the weights that came from a saved model
         self.width: int = model.config.hidden_size
         # RoBERTa numbers its positions from just after the padding id.
@@ -52,7 +61,17 @@ class Encoder(nn.Module):
             )
         name = source.name if revision else str(folder)
         found = EncoderSource(name, revision, model.config.num_hidden_layers, fingerprint)
-        return cls(copy.deepcopy(model), tokenizer, found)
+        model = copy.deepcopy(model)
+        if needed := start.needed_by(source):
+            if needed.encoder.fingerprint != fingerprint:
+                raise SpanseedError(
+                    f"The start {needed.name} was trained on another version of {source.name}. "
+                    "Switch it off, with the setting start=none."
+                )
+            for weight, update in needed.updates():
+                model.get_parameter(weight).data += torch.from_numpy(update)
+            found = replace(found, start=needed.name, start_digest=needed.digest)
+        return cls(model, tokenizer, found)
 
     def original(self) -> "Encoder":
         """This encoder as it was published: untrained by us, and with all its layers."""
@@ -138,6 +157,10 @@ class Encoder(nn.Module):
         first, last, pad = marks.cls_token_id, marks.sep_token_id, marks.pad_token_id
         return Batch.of(sentences, first, last, pad, self.device)
 
+    def pack_passages(self, passages: Sequence[Passage]) -> Batch:
+        batch = self.pack([passage.pieces for passage in passages])
+        return replace(batch, shapes=padded_shapes(passages, batch.pooling))
+
     def embed(self, ids: Tensor) -> Tensor:
         embedded: Tensor = self.model.get_input_embeddings()(ids)
         return embedded
@@ -150,7 +173,7 @@ class Encoder(nn.Module):
 
         Returns the mean state of each word's pieces, [batch, words, width], and the slots' states.
         """
-        inputs = self.embed(batch.ids)
+        inputs = self._inputs(batch)
         if prompt is None:
             prompt = inputs[:, :0]
         # The prompt comes before the padding, so that no sentence depends on its batch.
@@ -167,8 +190,20 @@ class Encoder(nn.Module):
         """[batch, words, width]: the mean of the top layer and the one a third below it.
 
         While nothing is trained, the two together find entities better than either.
+        A start has trained the top layer, so then that alone is used.
         """
+        if self.start:
+            words: Tensor = self(batch)[0]
+            return words
         with mixed_precision(self.device):
             layers = self.model(batch.ids, batch.mask, output_hidden_states=True).hidden_states
         states: Tensor = (layers[-1] + layers[math.ceil(2 * len(self.layers) / 3)]) / 2
         return batch.pooling @ states.float()
+
+    def _inputs(self, batch: Batch) -> Tensor:
+        """A start adds an embedding of the word's shape, so an uncased encoder sees capitals."""
+        inputs = self.embed(batch.ids)
+        if self.start is None or batch.shapes is None:
+            return inputs
+        by_shape = torch.from_numpy(self.start.weights["shape_embeddings"]).to(inputs)
+        return inputs + batch.by_piece(batch.shapes) @ by_shape

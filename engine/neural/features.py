@@ -61,13 +61,15 @@ def fit_logistic(
     weights: Tensor,
     *,
     inverse_l2: float,
-    logit_mask: Tensor | float = 0.0,
+    offsets: Tensor | float = 0.0,
+    bias_penalty: float = 0.01,
     context: Context | None = None,
     iterations: int = 100,
 ) -> tuple[Tensor, Tensor]:
     """Multinomial logistic regression: [classes, d] and [classes]. `inverse_l2` is the usual C.
 
-    With a `context`, the matrix has three times the rows.
+    `offsets` are added to the logits. Even a slight `bias_penalty` keeps the bias finite for a
+    class that has no example. With a `context`, the matrix has three times the rows.
     """
     rows = len(weights) * (3 if context else 1)
     matrix = features.new_zeros(rows, features.shape[1], requires_grad=True)
@@ -78,10 +80,9 @@ def fit_logistic(
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        logits = classify(features, matrix, bias, context) + logit_mask
+        logits = classify(features, matrix, bias, context) + offsets
         misfit = functional.cross_entropy(logits, targets, weights, reduction="sum")
-        # The slight pull on the bias keeps it finite for a class that has no example.
-        penalty = (matrix.square().sum() + 0.01 * bias.square().sum()) / (2 * inverse_l2)
+        penalty = (matrix.square().sum() + bias_penalty * bias.square().sum()) / (2 * inverse_l2)
         total = (misfit + penalty) / max(1, len(targets))
         total.backward()
         return total.detach()

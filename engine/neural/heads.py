@@ -5,16 +5,18 @@ They are all of the quick method, and they are where TFP's prototypes start.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spanseed.engine.models.settings import PriorSettings
 from spanseed.engine.models.windows import SHAPE_COUNT
-from spanseed.engine.neural.features import Context, fit_logistic, pair_features
+from spanseed.engine.neural.features import Context, class_weights, fit_logistic, pair_features
 from spanseed.engine.neural.losses import IGNORED
-from spanseed.engine.neural.targets import Targets, balancing
+from spanseed.engine.neural.targets import Link, Targets, balancing
 from spanseed.engine.records import EntityType, Example
 
 
@@ -37,22 +39,56 @@ def fit_heads(
     """`features` and `targets` have the words of all sentences in a row."""
     kinds, links, logit_mask = targets
     type_weights, link_weights = balancing(kinds, links, logit_mask.shape[1] - 1, balance)
+    fit = partial(fit_logistic, inverse_l2=inverse_l2, iterations=iterations)
+    return Heads(
+        *fit(features, kinds, type_weights, offsets=logit_mask, context=context),
+        *fit(*_taught_pairs(features, links), link_weights),
+    )
+
+
+def refit_heads(
+    prior: Heads,
+    features: Tensor,
+    targets: Targets,
+    settings: PriorSettings,
+    *,
+    balance: float,
+    inverse_l2: float,
+    context: Context | None = None,
+    iterations: int = 100,
+) -> Heads:
+    """As `fit_heads`, but the weights shrink towards the `prior`'s and not towards zero."""
+    prior = Heads(*(part.to(features) for part in prior))
+    mentions = 1 + int(((targets.types > 0) & (targets.links != Link.JOIN)).sum())
+    enough = settings.enough_mentions * (2 + len(prior.type_bias))
+    fit = partial(fit_logistic, bias_penalty=settings.bias_penalty, iterations=iterations)
+    matrix, bias = fit(
+        features,
+        targets.types,
+        class_weights(targets.types, len(prior.type_bias), balance),
+        # One or two sentences must not undo what the descriptions say.
+        inverse_l2=inverse_l2 * min(1.0, mentions / enough) ** 2,
+        offsets=targets.logit_mask + functional.linear(features, *prior[:2]),
+        context=context,
+    )
+    matrix[: len(bias)] += prior.type_matrix
+    pairs, links = _taught_pairs(features, targets.links)
+    link_matrix, link_bias = fit(
+        pairs,
+        links,
+        class_weights(links, len(Link), balance),
+        inverse_l2=settings.link_slack,
+        offsets=functional.linear(pairs, *prior[2:]),
+    )
+    return Heads(
+        matrix, prior.type_bias + bias, prior.link_matrix + link_matrix, prior.link_bias + link_bias
+    )
+
+
+def _taught_pairs(features: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
     taught = (links != IGNORED).nonzero()[:, 0]
     pairs = pair_features(torch.stack([features[taught - 1], features[taught]], dim=1))[:, 1]
-    return Heads(
-        *fit_logistic(
-            features,
-            kinds,
-            type_weights,
-            inverse_l2=inverse_l2,
-            logit_mask=logit_mask,
-            context=context,
-            iterations=iterations,
-        ),
-        *fit_logistic(
-            pairs, links[taught], link_weights, inverse_l2=inverse_l2, iterations=iterations
-        ),
-    )
+    return pairs, links[taught]
 
 
 def description_prior(

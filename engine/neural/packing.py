@@ -17,6 +17,7 @@ class Batch:
     ids: Tensor  # [batch, pieces], with [CLS] and [SEP]
     mask: Tensor  # [batch, pieces]
     pooling: Tensor  # [batch, words, pieces]; a row averages one word's pieces
+    shapes: Tensor | None = None  # [batch, words, SHAPE_COUNT]
 
     @classmethod
     def of(

@@ -1,5 +1,6 @@
 """Storing only the weights that differ from the pretrained encoder's, and building on them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -7,9 +8,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from spanseed.engine import start
 from spanseed.engine.models import checkpoint
 from spanseed.engine.models.checkpoint import EncoderSource
 from spanseed.engine.models.interfaces import DEFAULT_ENCODER, AdaptOptions
+from spanseed.engine.models.settings import NO_START
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.progress import OnProgress
 
@@ -46,9 +49,14 @@ class WithEncoder(nn.Module):
 
 
 def starting_encoder(options: AdaptOptions, layers: int | None, on_progress: OnProgress) -> Encoder:
-    """The pretrained encoder, or else the earlier model's, whichever method made that."""
+    """The pretrained encoder with its start, if any, or else the earlier model's encoder.
+
+    The `options` come from `methods.resolved`, which names the start.
+    """
     if options.start_from is None:
         source = EncoderSource(options.encoder or DEFAULT_ENCODER, layers=layers)
+        if (name := options.settings.get("start", NO_START)) != NO_START:
+            source = replace(source, layers=start.read(name).encoder.layers, start=name)
         return Encoder.load(source, on_progress)
     encoder = Encoder.load(checkpoint.read_manifest(options.start_from).encoder, on_progress)
     _restore_encoder(encoder, options.start_from)

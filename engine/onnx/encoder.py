@@ -41,6 +41,7 @@ class PromptedEncoder:
         weights, config = pretrained.weights, pretrained.config
         self._vocabulary, self._prompt = pretrained.vocabulary, prompt
         self._embeddings = weights["embeddings.word_embeddings.weight"]
+        self._shape_embeddings = pretrained.shape_embeddings
         self._positions = weights["embeddings.position_embeddings.weight"]
         self._positions = self._positions[pretrained.family.first_position :][:MAX_POSITIONS]
         if (segments := weights.get("embeddings.token_type_embeddings.weight")) is not None:
@@ -61,7 +62,7 @@ class PromptedEncoder:
         )
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._nothing = np.zeros((layers, heads, 0, prompt.shape[1] // heads), np.float32)
-        self._remembered = self._remember(samples)
+        self._remembered = self._remember(samples) if len(prompt) else None
 
     def score(self, sentences: Sequence[Words], head: Head) -> Iterator[tuple[Passage, Floats]]:
         def scored(batch: list[Passage]) -> list[tuple[Passage, Floats]]:
@@ -77,7 +78,8 @@ class PromptedEncoder:
 
     def _read(self, batch: list[Passage]) -> tuple[Floats, Sequence[Floats]]:
         """The states of the pieces, and of the prompt."""
-        if (length := batch[0].length) >= len(self._prompt):
+        length = batch[0].length
+        if self._remembered is None or length >= len(self._prompt):
             (states,) = self._run(["states"], batch, None)
             return states, list(states[:, length:])
         (states,) = self._run(["states"], batch, self._remembered)
@@ -95,6 +97,9 @@ class PromptedEncoder:
         first, last = self._vocabulary.first, self._vocabulary.separator
         ids = [[first, *(piece for word in p.pieces for piece in word), last] for p in batch]
         inputs = self._embeddings[ids]
+        if self._shape_embeddings is not None:
+            shapes = [np.repeat(p.shapes, [len(word) for word in p.pieces], axis=0) for p in batch]
+            inputs[:, 1:-1] += np.einsum("bps,sd->bpd", shapes, self._shape_embeddings)
         if known is None:
             inputs = np.hstack([inputs, np.tile(self._prompt, (len(batch), 1, 1))])
         read, seen = inputs.shape[1], batch[0].length + len(self._prompt)

@@ -11,6 +11,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
+from spanseed.engine import start
 from spanseed.engine.models.checkpoint import EncoderSource, fingerprint_of
 from spanseed.engine.models.hub import locate
 from spanseed.engine.models.windows import MAX_WORD_PIECES, Floats, Pieces
@@ -46,6 +47,7 @@ class Pretrained:
     layers: int
     weights: dict[str, Floats]  # under the names that torch gives them
     vocabulary: "Vocabulary"
+    shape_embeddings: Floats | None  # a start's
 
 
 class Vocabulary:
@@ -86,7 +88,11 @@ def read(source: EncoderSource, on_progress: OnProgress) -> Pretrained | None:
     # BERTweet's tokenizer.json, for one, is not what transformers reads its words with.
     if not (file := folder / "tokenizer.json").is_file() or (folder / "bpe.codes").exists():
         return None
-    return Pretrained(config, family, layers, weights, Vocabulary(file))
+    needed = start.needed_by(source)
+    for name, update in needed.updates() if needed else ():
+        weights[name] = weights[name] + update
+    by_shape = needed.weights["shape_embeddings"] if needed else None
+    return Pretrained(config, family, layers, weights, Vocabulary(file), by_shape)
 
 
 def _weights(file: Path, layers: int) -> dict[str, Floats]:

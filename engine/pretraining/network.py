@@ -65,6 +65,27 @@ class StartNetwork(nn.Module):
     def link_logits(self, features: Tensor) -> Tensor:
         return torch.mul(self.link(pair_features(features)), LOGIT_SCALE)
 
+    @torch.no_grad()
+    def exported(self, types: Tensor) -> dict[str, Tensor]:
+        """The weights of a start, with the scales folded in. `types` embeds the training types."""
+        weights = {"shape_embeddings": self.shape_embeddings.data}
+        for name, update in zip(self.updated, self.updates, strict=True):
+            weights |= {
+                f"{part.removesuffix('.weight')}.{name}": w
+                for part, w in update.state_dict().items()
+            }
+        weights |= self.standardise.state_dict(prefix="standardise.")
+        for name, head in (("match", self.match), ("link", self.link)):
+            weights |= {f"{name}.{part}": LOGIT_SCALE * w for part, w in head.named_parameters()}
+        matched = LOGIT_SCALE * self.match(types)[:, :-1]
+        return weights | {
+            "meaning.weight": self.meaning.weight,
+            "training_types": types,
+            # The usual lengths of the classifiers that the two heads make.
+            "match.norm": matched.norm(dim=1).mean()[None],
+            "meaning.norm": (types @ self.meaning.weight).norm(dim=1).mean()[None],
+        }
+
 
 def _zeroed(layer: nn.Linear) -> nn.Linear:
     for weights in layer.parameters():

@@ -41,6 +41,14 @@ class Objective:
         self.name_mean = torch.cat(self.names).mean(dim=0)
         self.description_mean = torch.cat(self.descriptions).mean(dim=0)
 
+    def exported(self) -> dict[str, Tensor]:
+        """All the weights of the start."""
+        pairs = zip(self.names, self.descriptions, strict=True)
+        types = torch.stack([names.mean(dim=0) + texts.mean(dim=0) for names, texts in pairs])
+        types = functional.normalize(types - self.name_mean - self.description_mean)
+        means = {"name_mean": self.name_mean, "description_mean": self.description_mean}
+        return self._network.exported(types.to(self._device)) | means
+
     def terms(self, batch: Sequence[tuple[int, Example]], rng: Random) -> dict[str, Tensor]:
         """The loss's weighted terms, for sentences that each come with their corpus's number."""
         examples = [example for _, example in batch]

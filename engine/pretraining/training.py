@@ -1,5 +1,6 @@
 """The resumable training run."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -9,6 +10,8 @@ from random import Random
 import torch
 from torch import nn
 
+from spanseed.engine import start
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.io.atomic import staged
 from spanseed.engine.models.checkpoint import EncoderSource
 from spanseed.engine.models.interfaces import DEFAULT_ENCODER
@@ -17,7 +20,13 @@ from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.devices import has_bfloat16, pick_device
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.training import seeded
-from spanseed.engine.pretraining.corpora import Corpus, Taxonomy, sentence_stream
+from spanseed.engine.pretraining.corpora import (
+    OPEN_CORPORA,
+    Corpus,
+    Taxonomy,
+    read_corpora,
+    sentence_stream,
+)
 from spanseed.engine.pretraining.network import StartNetwork
 from spanseed.engine.pretraining.objective import Objective
 from spanseed.engine.progress import OnProgress, Progress
@@ -35,19 +44,40 @@ _SAVE_EVERY = 50
 @dataclass(frozen=True, kw_only=True)
 class PretrainOptions:
     encoder: str = DEFAULT_ENCODER
-    steps: int = 3000
+    steps: int = start.PRETRAINING_STEPS
     seed: int = 0
     device: str = "auto"
 
 
-def train_network(
+def pretrain(
+    folder: Path,
+    taxonomy_file: Path | None,
+    out: Path,
+    options: PretrainOptions,
+    on_progress: OnProgress,
+) -> None:
+    """Write a start to `out`. An interrupted run goes on from its progress file beside that."""
+    if out.is_dir():
+        raise SpanseedError(f"{out} is a folder; name a file, such as start.safetensors.")
+    corpora, taxonomy = read_corpora(folder, taxonomy_file or OPEN_CORPORA)
+    # Named by all that decides the run but its length, so that no other run goes on from it.
+    recipe = repr(
+        ([(c.name, c.examples) for c in corpora], taxonomy, options.encoder, options.seed)
+    ).encode()
+    progress_file = out.with_name(f"{out.name}.{hashlib.sha256(recipe).hexdigest()[:8]}.progress")
+    source, objective = _train(corpora, taxonomy, options, progress_file, on_progress)
+    weights = {name: w.detach().float().cpu().numpy() for name, w in objective.exported().items()}
+    start.write(out, source, weights)
+    progress_file.unlink()
+
+
+def _train(
     corpora: Sequence[Corpus],
     taxonomy: Taxonomy,
     options: PretrainOptions,
     progress_file: Path,
     on_progress: OnProgress,
-) -> tuple[StartNetwork, Objective]:
-    """Train, or go on from where `progress_file` says that an interrupted run stopped."""
+) -> tuple[EncoderSource, Objective]:
     device = pick_device(options.device)
     encoder = Encoder.load(EncoderSource(options.encoder), on_progress)
     with seeded(options.seed):
@@ -87,7 +117,7 @@ def train_network(
             with staged(progress_file) as draft:
                 torch.save(state, draft)
         on_progress(Progress("Training the start", step, options.steps, loss.item()))
-    return network, objective
+    return encoder.source, objective
 
 
 def _halve_linear_layers(*frozen: Encoder) -> None:

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush, nlargest
-from itertools import count
 
 import numpy as np
 
 from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.records import EntityType, Example, Prediction, Words
 
+# A person learns the task on the first sentences, so these are easy. So are two in three of the
+# next twenty.
+_EASY_SENTENCES, _EASY_WORDS = 10, 12
 # A sentence more likely than not holds a type once it stands out by this many standard deviations.
 _STANDING_OUT = 2.5
 # A type may be absent from the texts. After so many sentences for each type, its search slows.
@@ -41,18 +43,35 @@ def most_useful(
     """The numbers of the best `limit` candidates, in order."""
     limit, missing = min(limit, len(candidates)), missing_types(types, examples)
     unsure = _varied(candidates, _doubts(candidates, types, examples), limit)
-    if not missing:
-        return list(unsure)
     likely = _varied(candidates, _promise(candidates, missing), limit)
-    searched = min(sum(types[n].name not in e.unchecked for e in examples) for n in missing)
+    ease = _ease(candidates, examples)
+    easy = _varied(candidates, ease, limit)
+    searched = min(
+        (sum(types[n].name not in e.unchecked for e in examples) for n in missing), default=0
+    )
     every = 1 if searched < _PATIENCE * (1 + len(missing)) else _SLOW_SEARCH
     chosen: dict[int, None] = {}
-    for turn in count(len(examples)):
-        if len(chosen) == limit:
-            break
-        source = likely if turn % every == 0 or len(missing) == len(types) else unsure
+    for turn in range(len(examples), len(examples) + limit):
+        is_warm_up = turn < _EASY_SENTENCES or (turn < 3 * _EASY_SENTENCES and turn % 3 > 0)
+        if is_warm_up and sum(map(bool, ease)) > len(chosen):
+            source = easy
+        elif missing and (turn % every == 0 or len(missing) == len(types)):
+            source = likely
+        else:
+            source = unsure
         chosen[next(number for number in source if number not in chosen)] = None
     return list(chosen)
+
+
+def _ease(candidates: Sequence[Candidate], examples: Sequence[Example]) -> list[float]:
+    """How quick a sentence is to judge: short, with sure suggestions, best of a rare type."""
+    counts = Counter(mention.label for example in examples for mention in example.mentions)
+    return [
+        c.prediction.confidence
+        * max((1 / math.sqrt(1 + counts[m.label]) for m in c.prediction.mentions), default=0.0)
+        / (1 + abs(len(c.words) - _EASY_WORDS) / _EASY_WORDS)
+        for c in candidates
+    ]
 
 
 def _doubts(

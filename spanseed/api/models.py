@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,16 @@ from spanseed.api.files import StrPath
 from spanseed.engine import formats, methods
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.evaluation import metrics
+from spanseed.engine.formats import type_list
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.task_files import read_task
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.models import hardware
 from spanseed.engine.models.inference import count_sentences, tag_documents
 from spanseed.engine.models.interfaces import DEFAULT_METHOD, AdaptOptions, Tagger
+from spanseed.engine.models.settings import NO_START
 from spanseed.engine.progress import ignore_progress
+from spanseed.engine.records import EntityType
 from spanseed.engine.text.documents import from_text
 from spanseed.progress_bars import progress_bars
 
@@ -85,9 +89,9 @@ class Model:
 
 
 def adapt(
-    support: StrPath,
+    support: StrPath | None = None,
     *,
-    types: StrPath | None = None,
+    types: StrPath | Mapping[str, str] | None = None,
     unlabelled: StrPath | None = None,
     method: str = DEFAULT_METHOD,
     encoder: StrPath | None = None,
@@ -98,7 +102,20 @@ def adapt(
     settings: Mapping[str, Any] | None = None,
     progress: bool = True,
 ) -> Model:
-    """Adapt a model to the labelled sentences in the file `support`."""
+    """Make a model from labelled sentences, from the types' descriptions, or from both.
+
+    Args:
+        support: A file of labelled sentences.
+        types: Each type's description by its name, or a JSON file that lists them. By default
+            they are those in `support`, without descriptions.
+        unlabelled: A file with more text of the same kind. Any labels in it are ignored.
+        method: "tfp", "quick", or another that the reference lists.
+        encoder: A Hugging Face name or a folder. By default, the method's own.
+        start_from: The folder of an earlier model, whose encoder is trained further.
+        seed: The same seed gives the same model.
+        settings: The method's settings that differ from its defaults, such as {"start": "none"}.
+        device, full_precision, progress: As for `load`.
+    """
     options = AdaptOptions(
         method=method,
         encoder=str(encoder) if encoder else None,
@@ -108,9 +125,10 @@ def adapt(
         full_precision=full_precision,
         settings=settings or {},
     )
-    task = read_task(Path(support), _path(types), _path(unlabelled), ReadOptions())
+    task = read_task(_path(support), _types(types), _path(unlabelled), ReadOptions())
     counts = task.mention_counts()
-    if missing := [t.name for t in task.types if not counts[t.name]]:
+    missing = [t.name for t in task.types if not counts[t.name]]
+    if counts and missing and methods.start_of(options) == NO_START:
         warnings.warn(f"No example of {', '.join(missing)}, so none will be found.", stacklevel=2)
     _warn_of_unused_gpu(device)
     with progress_bars(progress) as on_progress:
@@ -155,6 +173,15 @@ def evaluate(gold: StrPath, predicted: StrPath) -> dict[str, Any]:
 def _warn_of_unused_gpu(device: str) -> None:
     if fault := hardware.unused_gpu(device):
         warnings.warn(fault, stacklevel=3)
+
+
+def _types(given: StrPath | Mapping[str, str] | None) -> Path | list[EntityType] | None:
+    if isinstance(given, Mapping):
+        items = [{"name": name, "description": text} for name, text in given.items()]
+        return type_list.parse(items, "types")
+    if not isinstance(given, str | PathLike | None):
+        raise SpanseedError('types takes a file, or a dict such as {"Drug": "A medicine."}.')
+    return _path(given)
 
 
 def _path(path: StrPath | None) -> Path | None:

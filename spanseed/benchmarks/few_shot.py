@@ -13,6 +13,8 @@ from spanseed.engine.formats.task_files import read_task
 from spanseed.engine.models.interfaces import Task
 from spanseed.engine.records import EntityType, Example
 
+NO_SUPPORT = "none"  # as in "conll03/none": the types' descriptions alone
+
 
 @dataclass(frozen=True, kw_only=True)
 class FewShot:
@@ -39,12 +41,12 @@ class FewShot:
             "files": digest(filter(None, self._files(task, number))),
         }
 
-    def _files(self, task: str, number: int) -> tuple[Path, Path, Path | None, Path]:
+    def _files(self, task: str, number: int) -> tuple[Path | None, Path, Path | None, Path]:
         """The support set, the types, the unlabelled text and the split to score on."""
         corpus, support = corpus_and_support(task)
         folder = self.data / corpus
         return (
-            folder / "support" / f"{support}-{number}.conll",
+            None if support == NO_SUPPORT else folder / "support" / f"{support}-{number}.conll",
             folder / "types.json",
             folder / "pool.conll" if self.unlabelled else None,
             folder / f"{self.split}.conll",

@@ -9,11 +9,10 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from spanseed.benchmarks import results
-from spanseed.benchmarks.few_shot import corpus_and_support
+from spanseed.benchmarks.few_shot import NO_SUPPORT, corpus_and_support
 from spanseed.benchmarks.simulation import Person, labelled, person_at_work
 from spanseed.engine.evaluation import metrics
 from spanseed.engine.evaluation.intervals import Pairing
-from spanseed.engine.methods import quick
 from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import Example
@@ -31,6 +30,8 @@ class Review(results.Result):
     edits: int
     entities: int
     words: int
+    shown: int = 0  # suggestions
+    right: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,13 @@ class Simulator:
 
     def review(self, task: str, number: int, order: Order, sentences: int, split: str) -> Review:
         corpus, support = corpus_and_support(task)
-        folder, support = self.data / corpus, f"{support}-{number}"
-        files = [f"support/{support}.conll", f"{split}.conll"]
+        folder, start = self.data / corpus, None if support == NO_SUPPORT else f"{support}-{number}"
+        files = [f"{split}.conll", *([f"support/{start}.conll"] if start else [])]
         conditions = self._conditions(folder, files, order=order, sentences=sentences, split=split)
 
         def measure() -> Review:
             gold, turns = labelled(folder, split), list[_Turn]()
-            with person_at_work(folder, support, self.options.seed + number) as person:
+            with person_at_work(folder, start, self.options.seed + number) as person:
                 suggester = self._suggester(person)
                 work, curve = self._work(person, suggester, order), {0: _f1(suggester, gold)}
                 for point in range(1, _CURVE_POINTS + 1):
@@ -73,6 +74,8 @@ class Simulator:
                 edits=sum(not pair.right for pair in pairs),
                 entities=sum(pair.truth is not None for pair in pairs),
                 words=sum(turn.words for turn in turns),
+                shown=sum(pair.guess is not None for pair in pairs),
+                right=sum(pair.right for pair in pairs),
             )
 
         return results.kept_or_measured(self.rows, Review, (task, number, conditions), measure)
@@ -98,13 +101,12 @@ class Simulator:
         return others | {"files": results.digest(files)} | results.described(self.options)
 
     @cached_property
-    def _reader(self) -> quick.Reader:
+    def _model(self) -> LiveModel:
         store = StateCache(self.rows.parent / "states", megabytes=2000)
-        return quick.Reader.load(self.options, store, self.on_progress)
+        return LiveModel.load(self.options, store, self.on_progress)
 
     def _suggester(self, person: Person) -> Suggester:
-        settings = quick.Settings.with_values(self.options.settings)
-        suggester = Suggester(person.project, LiveModel(self._reader, settings))
+        suggester = Suggester(person.project, LiveModel(self._model.reader, self._model.settings))
         self.on_progress(Progress("Reading the pool"))
         while suggester.step():
             pass
@@ -137,9 +139,12 @@ def review_summary(rows: Iterable[Review]) -> Iterator[str]:
         runs = list(group)
         curve = (f"{mean(100 * r.curve[n] for r in runs):.1f} at {n}" for n in runs[0].curve)
         edits = mean(100 * run.edits / max(1, run.entities) for run in runs)
+        precision = mean(run.right / max(1, run.shown) for run in runs)
+        recall = mean(run.right / max(1, run.entities) for run in runs)
         yield (
             f"{task}, {order}: F1 {', '.join(curve)} sentences; {edits:.1f} edits per 100 "
-            f"entities; {mean(run.words for run in runs):.0f} words read"
+            f"entities; {mean(run.words for run in runs):.0f} words read; "
+            f"{precision:.0%} of the suggestions were right, and covered {recall:.0%}"
         )
 
 

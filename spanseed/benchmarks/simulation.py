@@ -38,7 +38,7 @@ class Person:
     def next_sentence(self, queue: Queue, shown: Sequence[int]) -> StoredSentence | None:
         last = shown[-1] if shown else None
         cards = editor.next_cards(self.project, queue, last, shown, live.UPCOMING)
-        return cards[0].sentence if cards else None
+        return cards[0].shown(queue) if cards else None
 
     def review(self, sentence: StoredSentence) -> list[Pairing]:
         """Correct the suggestions and accept. Returns each beside the label that it should be."""

@@ -20,12 +20,15 @@ from spanseed.cli.options import (
     reading,
     reading_labels,
 )
+from spanseed.cli.options import model as model_options
 from spanseed.cluster.tagging import tag_file
 from spanseed.engine import methods
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.writing import format_for
 from spanseed.engine.models import checkpoint, hardware
+from spanseed.engine.models.interfaces import DEFAULT_ENCODER
+from spanseed.engine.start import PRETRAINING_STEPS
 from spanseed.progress_bars import progress_bars
 from spanseed.version import VERSION
 
@@ -90,16 +93,32 @@ def app(port: int | None, home: Path | None, no_browser: bool) -> None:
 
 
 @main.command()
-@click.argument("support", type=PATH)
+@click.argument("support", type=PATH, required=False)
 @click.option("--out", required=True, type=PATH, help="The model folder to write.")
 @click.option("--types", type=PATH, help='A JSON list of {"name", "description"}.')
 @click.option("--unlabelled", type=PATH, help="More text of the same kind. Labels are ignored.")
 @adapting
-def adapt(support: Path, out: Path, **options: Any) -> None:
-    """Adapt a model to the labelled sentences in SUPPORT."""
+def adapt(support: Path | None, out: Path, **options: Any) -> None:
+    """Adapt a model to the labelled sentences in SUPPORT, or to the --types alone."""
     checkpoint.check_writable(out)
     api.adapt(support, full_precision=True, **options).save(out)  # it tags nothing here
     _say(f"Adapted on the {hardware.describe_device(options['device'])} and saved in {out}.")
+
+
+@main.command()
+@click.argument("corpora", type=PATH)
+@click.option("--out", required=True, type=PATH, help="The start to write, as NAME.safetensors.")
+@click.option("--taxonomy", type=PATH, help="What the tags mean.  [default: the shipped start's]")
+@click.option("--steps", type=COUNT, default=PRETRAINING_STEPS, show_default=True)
+@model_options
+def pretrain(corpora: Path, out: Path, taxonomy: Path | None, **options: Any) -> None:
+    """Train a start on the CoNLL files in the folder CORPORA. Run it again to resume."""
+    from spanseed.engine.pretraining import training  # it brings in torch
+
+    options["encoder"] = options["encoder"] or DEFAULT_ENCODER
+    with progress_bars() as on_progress:
+        training.pretrain(corpora, taxonomy, out, training.PretrainOptions(**options), on_progress)
+    _say(f"Wrote {out}. Use it with: spanseed adapt --set start={out}")
 
 
 @main.command()

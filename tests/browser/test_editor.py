@@ -81,7 +81,7 @@ def test_a_late_type_leads_back_to_the_sentences_not_checked_for_it(app, project
     add_types(project, "Dose")
     decide(project, 1)
     app.open("export", project)
-    app.sees("You confirmed 1 sentence before you added Dose")
+    app.sees("You confirmed 1 sentence without looking for Dose")
     app.click("Check them")
     expect(app.page.locator(".sentence")).to_have_text("Slept well.")
     app.press("Enter")

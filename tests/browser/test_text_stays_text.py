@@ -17,8 +17,8 @@ def as_typed(place, text=ODD):
     expect(place.locator("img, em, b, .katex")).to_have_count(0)
 
 
-def line(end):
-    return json.dumps({"text": ODD, "spans": [{"start": 0, "end": end, "label": ODD}]})
+def line(end, text=ODD):
+    return json.dumps({"text": text, "spans": [{"start": 0, "end": end, "label": ODD}]})
 
 
 def test_on_every_page(app):
@@ -26,7 +26,7 @@ def test_on_every_page(app):
     with project.writing() as db:
         types.add(db, ODD, ODD)
     add_file(project, FILE_NAME, "\n".join([line(len(ODD)), *[json.dumps({"text": ODD})] * 2]))
-    add_file(project, "check.jsonl", line(1), reserved=True)
+    add_file(project, "check.jsonl", line(1, f"{ODD} too"), reserved=True)
     for sentence_id in (2, 4):
         predict(project, runs.LIVE, sentence_id, (0, len(ODD), 1, 0.9))
     main = app.page.get_by_test_id("stMain")

@@ -20,14 +20,14 @@ def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
     st.write(
-        "Adapting trains a stronger model on the sentences you confirmed, and has it suggest "
-        "labels for all the rest. Meanwhile you can keep labelling."
+        "Adapting trains a stronger model on your descriptions and confirmed sentences, and has it "
+        "suggest labels for all the rest. Meanwhile you can keep labelling."
     )
     job, history = adapting.latest_job(project), RunHistory.of(project)
     is_adapting, current = bool(job and job.active and job.kind is Kind.ADAPT), history.current
     paused = bool(history.unread) and not (job and job.active)
 
-    has_examples = _examples(Overview.of(project))
+    examples = st.container()
     with st.container():
         later_types_notice(project, "Until you check them, they teach only your other types.")
         if job and job.kind is Kind.ADAPT and job.state is JobState.CANCELLED:
@@ -40,14 +40,16 @@ def show(project: Project) -> None:
     actions, status = st.container(horizontal=True), st.container()
     titles = earlier_titles()
     options = run_options(project, titles)
+    with examples:
+        can_adapt = _examples(Overview.of(project), needed=adapting.needs_labels(options))
     with actions:
         resumed = paused and st.button("Resume", type="primary")
         pressed = st.button(
             "Adapt again" if current else "Adapt the model",
             type="primary" if due and not paused else "secondary",
-            disabled=is_adapting or not has_examples,
+            disabled=is_adapting or not can_adapt,
         )
-        if not has_examples or is_adapting:
+        if not can_adapt or is_adapting:
             next_step("Label", "Label more sentences", primary=False)
         elif current:
             next_step("Review", "Next: review the suggestions", primary=not (due or paused))
@@ -64,7 +66,7 @@ def show(project: Project) -> None:
             st.caption(f"The next run starts from {origin}. You can change that under Advanced.")
         if not history.runs:
             st.caption(
-                "This takes a few minutes, or less on a GPU. If your texts are not in English, "
+                "This takes a minute or so, or less on a GPU. If your texts are not in English, "
                 "choose another language model under Advanced."
             )
     if current:
@@ -87,22 +89,26 @@ def _status(history: RunHistory, *, is_adapting: bool, paused: bool) -> None:
     elif history.changes and not is_adapting:
         st.info(_describe(history.changes), icon=":material/update:")
     elif current and not (is_adapting or paused):
-        taught = counted(current.trained_on.sentences, "sentence")
+        size = current.trained_on.sentences
+        taught = counted(size, "sentence") if size else "your descriptions"
         st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
 
 
-def _examples(overview: Overview) -> bool:
+def _examples(overview: Overview, *, needed: bool) -> bool:
+    """Say how many examples each type has. Returns whether that is enough to adapt."""
     stored, examples = overview.types, overview.examples
     chips((entity_type, counted(examples[entity_type.id], "example")) for entity_type in stored)
     none = literal(", ".join(t.name for t in stored if not examples[t.id]))
     few = literal(", ".join(t.name for t in stored if 0 < examples[t.id] < EXAMPLES_WANTED))
-    if not examples:
+    if none and not needed:
+        st.caption(f"You can adapt now. With no example, only the description is used for: {none}.")
+    elif not examples:
         st.info("There is nothing to learn from yet. Label and accept a few sentences first.")
     elif none:
         st.warning(f"The model cannot find what it has no example of: {none}.")
     elif few:
         st.caption(f"You can adapt now, but a few more examples would help: {few}.")
-    return bool(examples)
+    return bool(examples) or not needed
 
 
 def _describe(changes: adapting.Changes) -> str:

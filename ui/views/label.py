@@ -41,7 +41,7 @@ def show(project: Project) -> None:
 
 def _usual_queue(project: Project) -> None:
     has_check_set = Overview.of(project).check_set.labelled >= MIN_SENTENCES
-    st.write("Mark **every** entity, then accept. The suggestions learn from each sentence.")
+    st.write("See that **every** entity is marked, then accept. Suggestions learn from each one.")
     with st.container(horizontal=True, vertical_alignment="center"):
         statuses, order = status_filter("collapsed"), order_choice(Order.USEFUL, "collapsed")
         search = st.text_input(

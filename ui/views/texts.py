@@ -13,6 +13,7 @@ from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.ui.widgets.upload_preview import forget_previews, plain_contents, upload_preview
+from spanseed.workflows import live
 from spanseed.workflows.projects import catalog, entity_types
 from spanseed.workflows.records import Project, Source, StoredType
 from spanseed.workflows.training import adapting
@@ -49,6 +50,7 @@ def show(project: Project) -> None:
     if report := st.session_state.pop(_RESULT_KEY, None):
         _report(report)
     if sources:
+        live.keep_awake(project)  # so that the first sentence has its suggestions
         _sources(project, sources)
         if known:
             next_step("Label", "Next: label a few sentences", primary=not given)

@@ -9,6 +9,7 @@ from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.description import name_and_description
 from spanseed.ui.widgets.text import chips, counted, link, literal, showing_errors, styled
+from spanseed.ui.widgets.type_preview import type_preview
 from spanseed.workflows.projects import entity_types
 from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import HOTKEYS, Project, StoredType
@@ -32,6 +33,7 @@ def show(project: Project) -> None:
         st.subheader("Add a type", anchor=False)
         key = st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex)
         fields = name_and_description(project, f"{key}-{project.folder.name}")
+        type_preview(project, *fields[:2])
         if st.button("Add type", type="secondary" if stored else "primary"):
             with showing_errors():
                 entity_types.add(project, *fields)
@@ -66,6 +68,7 @@ def _edit(project: Project, old: StoredType, others: list[StoredType], key: str)
     name, description, url = name_and_description(
         project, key, old.name, old.description, old.source_url
     )
+    type_preview(project, name, description)
     left, right = st.columns(2)
     colour = left.color_picker("Colour", old.colour)
     free = [None, *(k for k in HOTKEYS if all(other.hotkey != k for other in others))]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from spanseed.engine.io.files import typed_path
 from spanseed.engine.models.interfaces import DEVICES, MAX_SEED, AdaptOptions
+from spanseed.engine.models.settings import NO_START
 from spanseed.ui.widgets.text import counted, showing_errors
 from spanseed.workflows import live
 from spanseed.workflows.records import Project
@@ -77,6 +78,14 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> AdaptOptions:
             on_change=_mark_changed,
             help="The same seed gives the same model.",
         )
+        has_start = st.toggle(
+            "Use built-in knowledge of entities",
+            usual.settings.get("start") != NO_START,
+            key=f"has-start-{key}",
+            on_change=_mark_changed,
+            help="With the English language model, it finds your types from their descriptions "
+            "before you label anything, and needs fewer examples afterwards.",
+        )
         _live_switch(project)
     chosen = AdaptOptions(
         method=method,
@@ -84,6 +93,7 @@ def run_options(project: Project, earlier: Mapping[str, str]) -> AdaptOptions:
         start_from=typed_path(start_from) if start_from else None,
         seed=seed,
         device=device,
+        settings={} if has_start or start_from else {"start": NO_START},
     )
     if st.session_state.pop(_CHANGED_KEY, False):
         adapting.choose_options(project, chosen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,12 +16,14 @@ from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.methods.quick.tagger import QuickTagger
 from spanseed.engine.models.interfaces import AdaptOptions, Task
 from spanseed.engine.models.windows import SHAPE_COUNT
-from spanseed.engine.neural.heads import description_prior, fit_heads
+from spanseed.engine.neural.heads import description_prior, fit_heads, refit_heads
 from spanseed.engine.neural.losses import IGNORED
+from spanseed.engine.neural.prior import prior_heads, standardise_as
 from spanseed.engine.neural.targets import Targets, word_targets
 from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import EntityType, Example, Words
-from spanseed.engine.sampling.examples import covering_sample
+from spanseed.engine.sampling.examples import covering_sample, with_unseen_types_absent
+from spanseed.engine.start import Start
 from spanseed.engine.text.phrase_memory import PhraseMemory
 from spanseed.engine.text.tokenize import words_of
 
@@ -57,8 +60,38 @@ def fit(
     background: Sequence[Words],
     settings: Settings,
 ) -> QuickTagger:
-    """With no example of any type, the model has only its memory and the descriptions."""
+    """Without a start or any example, the model has only its memory and the descriptions."""
     probe = Probe(reader.encoder, len(types), settings)
+    if start := reader.encoder.start:
+        _fit_from_start(probe, start, reader, types, examples)
+    else:
+        _fit_afresh(probe, reader, types, with_unseen_types_absent(examples), background)
+    return QuickTagger(probe, reader, tuple(types), memory, join_odds(examples))
+
+
+def _fit_from_start(
+    probe: Probe,
+    start: Start,
+    reader: Reader,
+    types: Sequence[EntityType],
+    examples: Sequence[Example],
+) -> None:
+    standardise_as(start, probe.standardise)
+    heads = prior_heads(reader.encoder, start, types, probe.settings)
+    probe.descriptions = functional.normalize(heads.type_matrix[1:, :-SHAPE_COUNT])
+    if examples:
+        features, targets, options = _training_data(probe, reader, types, examples)
+        heads = refit_heads(heads, features, targets, probe.settings, **options)
+    probe.set_heads(heads)
+
+
+def _fit_afresh(
+    probe: Probe,
+    reader: Reader,
+    types: Sequence[EntityType],
+    examples: Sequence[Example],
+    background: Sequence[Words],
+) -> None:
     labelled = reader.read([example.words for example in examples])
     if sample := [*labelled[:: 1 + len(labelled) // 100], *reader.read(background)]:
         probe.standardise.fit(stacked(sample)[:, :-SHAPE_COUNT])
@@ -68,27 +101,29 @@ def fit(
     probe.descriptions = functional.normalize(apart[: len(types)], dim=1)
 
     if any(example.mentions for example in examples):
-        features, context = probe.features(labelled)
-        columns = zip(*(word_targets(example, types) for example in examples), strict=True)
-        targets = Targets(*map(torch.cat, columns))
-        targets.links[context.opens] = IGNORED
-        probe.type_matrix, probe.type_bias, probe.link_matrix, probe.link_bias = fit_heads(
-            features,
-            targets,
-            balance=settings.balance_for(len(examples)),
-            inverse_l2=settings.slack,
-            context=context,
-            iterations=settings.iterations,
-        )
+        features, targets, options = _training_data(probe, reader, types, examples)
+        probe.set_heads(fit_heads(features, targets, **options))
         probe.type_matrix[: 1 + len(types)] += description_prior(
             described[: len(types)],
             spread,
             types,
             examples,
-            weight=settings.prior_weight,
-            enough=settings.enough_examples,
+            weight=probe.settings.prior_weight,
+            enough=probe.settings.enough_examples,
         )
-    return QuickTagger(probe, reader, tuple(types), memory, join_odds(examples))
+
+
+def _training_data(
+    probe: Probe, reader: Reader, types: Sequence[EntityType], examples: Sequence[Example]
+) -> tuple[Tensor, Targets, dict[str, Any]]:
+    """The words of all examples in a row, and the options for fitting the heads to them."""
+    settings = probe.settings
+    features, context = probe.features(reader.read([example.words for example in examples]))
+    columns = zip(*(word_targets(example, types) for example in examples), strict=True)
+    targets = Targets(*map(torch.cat, columns))
+    targets.links[context.opens] = IGNORED
+    options = {"balance": settings.balance_for(len(examples)), "inverse_l2": settings.slack}
+    return features, targets, options | {"context": context, "iterations": settings.iterations}
 
 
 def _embed_descriptions(reader: Reader, types: Sequence[EntityType]) -> Tensor:

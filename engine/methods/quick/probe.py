@@ -13,7 +13,7 @@ from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import Context, Standardiser, classify, pair_features
-from spanseed.engine.neural.heads import word_scores
+from spanseed.engine.neural.heads import Heads, word_scores
 from spanseed.engine.neural.targets import Link
 from spanseed.engine.neural.weights import WithEncoder
 
@@ -39,6 +39,11 @@ class Probe(WithEncoder):
         self.register_buffer("link_matrix", torch.zeros(len(Link), 2 * width + 1))
         self.register_buffer("link_bias", torch.zeros(len(Link)))
         self.register_buffer("descriptions", torch.zeros(type_count, encoder.width))
+
+    def set_heads(self, heads: Heads) -> None:
+        """A matrix with no rows for the neighbouring words gives them no say."""
+        self.type_matrix[: len(heads.type_matrix)] = heads.type_matrix
+        _, self.type_bias, self.link_matrix, self.link_bias = heads
 
     def features(self, sentences: Sequence[States]) -> tuple[Tensor, Context]:
         """[words, d], with the words of all sentences in a row."""

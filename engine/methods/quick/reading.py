@@ -54,7 +54,7 @@ class Reader:
         return [known[tuple(words)] for words in sentences]
 
     def _encode(self, batch: list[Passage]) -> Tensor:
-        states = self.encoder.blended_states(self.encoder.pack([p.pieces for p in batch]))
+        states = self.encoder.blended_states(self.encoder.pack_passages(batch))
         return torch.cat([states, padded_shapes(batch, states)], dim=2)
 
     def _stored(self, words: Words) -> States | None:
@@ -62,5 +62,7 @@ class Reader:
 
     def _key(self, words: Words) -> str:
         source = self.encoder.source
-        named = "\0".join([f"{source.fingerprint} {source.layers}", *words])
+        named = "\0".join(
+            [f"{source.fingerprint} {source.layers}{source.start_digest or ''}", *words]
+        )
         return hashlib.blake2b(named.encode(errors="replace"), digest_size=12).hexdigest()

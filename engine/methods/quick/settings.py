@@ -1,12 +1,27 @@
 """One set of defaults for all corpora, chosen on development data."""
 
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from spanseed.engine.models.settings import MethodSettings, Share
+from spanseed.engine.models.settings import MethodSettings, PriorSettings, Share
 
 
-class Settings(MethodSettings):
+class Settings(PriorSettings, MethodSettings):
+    WITH_START: ClassVar[Mapping[str, Any]] = {
+        "slack": 20.0,
+        "context_weight": 0.5,
+        "early_balance": 0.35,
+        "late_balance": 0.35,
+        "link_weight": 0.4,
+        "score_slope": 0.7,
+        "score_offset": -0.3,
+        "mention_cost": 0.7,
+        "background_words": 0,
+    }
+
     # Features
     shape_weight: float = 0.3
     context_weight: float = 0.4  # of the words on either side
@@ -22,6 +37,7 @@ class Settings(MethodSettings):
     # Every type weighs as much as "other" at first, and less as more sentences are labelled.
     few_sentences: NonNegativeInt = 30
     many_sentences: PositiveInt = 120
+    early_balance: Share = 1.0
     late_balance: Share = 0.6
 
     # Decoding
@@ -33,4 +49,4 @@ class Settings(MethodSettings):
 
     def balance_for(self, sentences: int) -> float:
         amounts = [self.few_sentences, self.many_sentences]
-        return float(np.interp(sentences, amounts, [1.0, self.late_balance]))
+        return float(np.interp(sentences, amounts, [self.early_balance, self.late_balance]))

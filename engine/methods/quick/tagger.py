@@ -56,6 +56,7 @@ class QuickTagger:
             link_weight=settings.link_weight,
             mention_cost=settings.mention_cost,
             switch_cost=settings.switch_cost,
+            calibration=(settings.score_slope, settings.score_offset),
         )
         scores = self._in_chunks(self.probe.score_words, sentences)
         emissions = [decoder.emissions(rows) for rows in scores]

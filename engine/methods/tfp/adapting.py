@@ -58,7 +58,9 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
             on_progress=on_labelled,
         )
         if guessed := pseudo_label(tagger, task, [e.words for e in pool], on_guessing):
-            repeats = max(1, round(settings.labelled_ratio * _size(pool) / _size(task.examples)))
+            repeats = max(
+                1, round(settings.labelled_ratio * _size(pool) / max(1, _size(task.examples)))
+            )
             tune(
                 [*task.examples] * repeats + guessed,
                 steps=plan.guessed,
@@ -74,7 +76,8 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
 
 def _unlabelled_pool(task: Task, settings: Settings, rng: random.Random) -> list[Example]:
     """Empty where there is too little, beside the labelled text, to be worth the time."""
-    if _size(task.examples) >= settings.many_words:  # by then, guesses teach nothing new
+    # With many labels, guesses teach nothing new.
+    if not settings.guessed_steps or _size(task.examples) >= settings.many_words:
         return []
     unmarked = [Example(tuple(words)) for words in task.unlabelled]
     pool = covering_sample(unmarked, settings.unlabelled_words, rng)
@@ -82,9 +85,10 @@ def _unlabelled_pool(task: Task, settings: Settings, rng: random.Random) -> list
 
 
 def _plan(labelled: Sequence[Example], pool: Sequence[Example], settings: Settings) -> _Plan:
+    is_taught = any(example.mentions for example in labelled)
     pool_batches = _size(pool) // settings.batch_words
     return _Plan(
-        labelled=settings.steps_for(_size(labelled) / settings.batch_words),
+        labelled=settings.steps_for(_size(labelled) / settings.batch_words) if is_taught else 0,
         guessing=pool_batches // 3,  # reading takes about a third of the time that learning does
         guessed=min(settings.guessed_steps, 2 * pool_batches),
     )

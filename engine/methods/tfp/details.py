@@ -22,5 +22,6 @@ class Details(BaseModel):
             link_weight=self.settings.link_weight,
             mention_cost=self.mention_cost,
             switch_cost=self.settings.switch_cost,
+            calibration=(self.settings.score_slope, self.settings.score_offset),
         )
         return decoder.decode([decoder.emissions(scores) for scores in sentences])

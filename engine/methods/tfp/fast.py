@@ -46,7 +46,8 @@ class FastTagger:
         settings, weights = self.details.settings, self.weights
         words = np.hstack([self._standardised(states), settings.shape_weight * passage.shapes])
         prototypes = weights["offsets"].copy()
-        prototypes[:, :-SHAPE_COUNT] += settings.anchor_weight * self._standardised(prompt[::2])
+        anchors = prompt[::2] if settings.in_context else weights["anchors"]
+        prototypes[:, :-SHAPE_COUNT] += settings.anchor_weight * self._standardised(anchors)
         # A word's own length adds the same to its distance from every prototype (7).
         nearness = 2 * _products(words, prototypes) - np.square(prototypes).sum(axis=1)
         types = weights["bias"] + nearness / settings.temperature
@@ -76,6 +77,7 @@ def load(folder: Path, on_progress: OnProgress) -> FastTagger | None:
     separator = base.weights["embeddings.word_embeddings.weight"][base.vocabulary.separator]
     prompt = np.tile(separator, (2 * len(weights["anchors"]) - 1, 1))
     prompt[::2] = weights["anchors"]  # (4)
+    prompt = prompt if details.settings.in_context else prompt[:0]
     samples = [words_of(t.description or t.name) for t in manifest.types]
     return FastTagger(manifest, details, weights, PromptedEncoder(base, prompt, samples))
 

@@ -27,6 +27,8 @@ def fine_tune(
     stage: str,
     on_progress: OnProgress,
 ) -> None:
+    if not steps:
+        return
     settings, device = network.settings, network.anchors.device
     columns = zip(*(word_targets(example, types)[:2] for example in examples), strict=True)
     kinds, links = (torch.cat(column).to(device) for column in columns)

@@ -48,7 +48,7 @@ class Network(WithEncoder):
         super().__init__(encoder)
         self.settings = settings
         encoder.train_top(settings.trained_share)
-        self.batcher = Batcher(encoder, reserved=2 * type_count + 1)
+        self.batcher = Batcher(encoder, reserved=2 * type_count + 1 if settings.in_context else 0)
         width = encoder.width + SHAPE_COUNT
         self.register_buffer("anchors", torch.zeros(1 + type_count, encoder.width))
         self.standardise = Standardiser(encoder.width)
@@ -61,6 +61,8 @@ class Network(WithEncoder):
     @torch.no_grad()
     def read_anchors(self, types: Sequence[EntityType]) -> None:
         """Take each type's anchor from its description as the encoder now reads it (2)."""
+        if not self.settings.in_context:  # then the offsets are all there is to the prototypes
+            return
         descriptions = [words_of(t.description or t.name) for t in types]
         with self.encoder.without_dropout():
             described = embed_phrases(self.encoder, descriptions)
@@ -70,9 +72,12 @@ class Network(WithEncoder):
 
     def read(self, passages: Sequence[Passage]) -> Reading:
         """Encode the words and the anchors in each other's context (5, 6)."""
+        if not self.settings.in_context:
+            words, anchors = self.batcher.read(passages), self.anchors.expand(len(passages), -1, -1)
+            return Reading(words, padded_shapes(passages, words), anchors)
         order = anchor_order(len(passages), self.anchors, shuffled=self.training)
         words, prompt = self.encoder(
-            self.encoder.pack([passage.pieces for passage in passages]),
+            self.encoder.pack_passages(passages),
             build_prompt(self.anchors, self.encoder.separator(), order),
         )
         return Reading(words, padded_shapes(passages, words), anchor_states(prompt, order))

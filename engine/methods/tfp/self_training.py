@@ -15,6 +15,7 @@ from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
 from spanseed.engine.models.interfaces import Task
+from spanseed.engine.models.settings import NO_START
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import class_weights, fit_logistic
 from spanseed.engine.neural.phrases import embed_descriptions, embed_phrases
@@ -62,15 +63,21 @@ def rescore_names(
     labels = [entity_type.name for entity_type in task.types]
     known = [(e.words[m.start : m.end], m.label) for e in task.examples for m in e.mentions]
     known = known[:: 1 + len(known) // settings.max_known_names]
-    examples = embed_phrases(reader, [name for name, _ in known])
-    asked = functional.normalize(embed_phrases(reader, names) - examples.mean(dim=0), dim=1)
+    described = settings.description_weight * _centred(embed_descriptions(reader, task.types))
+    asked = embed_phrases(reader, names)
+    # With a start, a type may be found without examples, and a fit to the others would veto it.
+    if settings.start != NO_START and len({label for _, label in known}) < len(labels):
+        return _centred(asked) @ described.T
 
+    examples = embed_phrases(reader, [name for name, _ in known])
     targets = torch.tensor([labels.index(label) for _, label in known])
     weights = class_weights(targets, len(labels))
     matrix, bias = fit_logistic(_centred(examples), targets, weights, inverse_l2=settings.slack)
-    described = embed_descriptions(reader, task.types)
-    matrix = settings.name_weight * matrix + settings.description_weight * _centred(described)
-    return functional.linear(asked, matrix, settings.name_weight * bias)
+    return functional.linear(
+        functional.normalize(asked - examples.mean(dim=0), dim=1),
+        settings.name_weight * matrix + described,
+        settings.name_weight * bias,
+    )
 
 
 def _centred(vectors: Tensor) -> Tensor:

@@ -1,15 +1,40 @@
 """One set of defaults for all corpora, chosen on development data."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from spanseed.engine.models.settings import Epochs, Share, TrainingSettings
+from spanseed.engine.models.settings import Epochs, PriorSettings, Share, TrainingSettings
 
 
-class Settings(TrainingSettings):
+class Settings(PriorSettings, TrainingSettings):
+    WITH_START: ClassVar[Mapping[str, Any]] = {
+        "in_context": False,  # a start was trained without a prompt, and reads worse beside one
+        "slack": 20.0,
+        "balance": 0.35,
+        "balance_factor": 1.0,
+        "trained_share": 0.5,
+        # On a few labels alone, fine-tuning only makes the model keener than it should be.
+        "min_steps": 0,
+        "epochs": 1.0,
+        "epochs_factor": 8.0,
+        "unlabelled_words": 5000,
+        "name_weight": 1.0,
+        "description_weight": 3.0,
+        "labelled_ratio": 0.5,
+        "guessed_balance": 0.3,
+        "guessed_steps": 36,
+        "link_weight": 0.4,
+        "mention_cost": 0.7,
+        "guessed_mention_cost": 0.8,
+        "score_slope": 0.7,
+        "score_offset": -0.3,
+    }
+
     # Prototypes
+    in_context: bool = True  # whether the anchors are read after each sentence
     temperature: PositiveFloat = 0.1  # equation 20
     anchor_weight: float = 0.25  # of the in-context anchor state, beside the fitted offset
     shape_weight: float = 0.3

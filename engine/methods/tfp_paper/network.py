@@ -42,7 +42,7 @@ class Network(WithEncoder):
     def _read(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor]:
         """The words' states and the prototypes (5, 6), at unit length."""
         encoder, settings = self.encoder, self.settings
-        batch = encoder.pack([passage.pieces for passage in passages])
+        batch = encoder.pack_passages(passages)
         shuffled = self.training and settings.shuffle
         order = anchor_order(len(passages), self.anchors, shuffled=shuffled)
         separator = encoder.separator() if settings.separators else None

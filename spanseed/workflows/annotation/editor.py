@@ -11,9 +11,11 @@ from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Label, Neighbour, Origin, Rejection, StoredSentence
 from spanseed.workflows import live
 
-# With fewer examples of a type than this, suggestions for it are seldom worth reviewing.
+# With this many examples of each type, adapting is worth its time.
 EXAMPLES_WANTED = 5
 PAGE_SIZE = 250
+# Below this score, a suggestion is likelier to cost a deletion than to save drawing a label.
+_LOWEST_SHOWN_SCORE = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Card:
         if sentence.reserved:  # the check set's labels must owe nothing to a model
             return replace(sentence, suggestions=(), confidence=None)
         wanted = (s for s in sentence.suggestions if queue.unchecked_for in (None, s.type_id))
-        return replace(sentence, suggestions=tuple(wanted))
+        return replace(sentence, suggestions=tuple(filter(is_worth_showing, wanted)))
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class News(NamedTuple):
     changes: str  # differs when the labels or the sentences do
     activity: str
     problem: str
+
+
+def is_worth_showing(suggestion: Label) -> bool:
+    return (suggestion.score or 0.0) >= _LOWEST_SHOWN_SCORE
 
 
 def next_cards(
@@ -108,7 +114,8 @@ def has_suggestions(project: Project) -> bool:
     """Whether there are any to review, or soon will be."""
     with project.reading() as db:
         stored = runs.current(db) is not None or predictions.any_stored(db)
-        return stored or (live.is_on(project) and bool(labels.examples_by_type(db)))
+        is_taught = live.is_on(project) and bool(labels.examples_by_type(db))
+    return stored or is_taught or live.reads_descriptions(project)
 
 
 def save(project: Project, decisions: Sequence[Decision], author: str) -> Saved:

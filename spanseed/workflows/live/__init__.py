@@ -5,7 +5,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from spanseed.storage import cache, predictions, settings
+from spanseed.engine import methods
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.engine.models.settings import NO_START
+from spanseed.storage import cache, predictions, runs, settings
 from spanseed.storage.project import Project
 from spanseed.workflows import processes
 
@@ -29,6 +32,18 @@ class WorkerStatus:
 def is_on(project: Project) -> bool:
     with project.reading() as db:
         return settings.get(db, "live", os.environ.get(LIVE_VARIABLE, "on")) != "off"
+
+
+def options_of(project: Project) -> AdaptOptions:
+    """The live model takes the encoder, the start and the device that were chosen for adapting."""
+    with project.reading() as db:
+        chosen = runs.chosen_options(db)
+    return AdaptOptions(encoder=chosen.encoder, device=chosen.device, settings=chosen.settings)
+
+
+def reads_descriptions(project: Project) -> bool:
+    """Whether there are live suggestions before the first label."""
+    return is_on(project) and methods.start_of(options_of(project)) != NO_START
 
 
 def switch(project: Project, *, on: bool) -> None:

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
+from spanseed.engine import methods
 from spanseed.engine.methods import quick
+from spanseed.engine.methods.quick.reading import Store
+from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.engine.progress import OnProgress
 from spanseed.engine.records import EntityType, Example, Words
-from spanseed.engine.sampling.examples import with_unseen_types_absent
 from spanseed.engine.text.phrase_memory import PhraseMemory
 from spanseed.workflows.live.training_data import TrainingSet
 
@@ -22,6 +26,17 @@ class LiveModel:
         self.examples: list[Example] = []
         self._types: Sequence[EntityType] = ()
         self._background: Sequence[Words] = ()
+
+    @classmethod
+    def load(cls, options: AdaptOptions, store: Store, on_progress: OnProgress) -> Self:
+        options = methods.resolved(replace(options, method="quick"))
+        reader = quick.Reader.load(options, store, on_progress)
+        return cls(reader, quick.Settings.with_values(options.settings))
+
+    @property
+    def is_taught(self) -> bool:
+        """Until then it only remembers terms."""
+        return bool(self.reader.encoder.start) or any(e.mentions for e in self.examples)
 
     def read_some(self, wanted: Iterable[int], sentences: Mapping[int, Words]) -> bool:
         """Read the first few that are new. Those in the cache cost next to nothing."""
@@ -44,7 +59,7 @@ class LiveModel:
         differs = (training_set.types, examples) != (self._types, self.examples)
         all_read = len(examples) == len(training_set.examples)
         doubled = len(examples) + len(background) > 2 * (len(self.examples) + len(self._background))
-        if doubled or (differs and (changed or all_read)):
+        if doubled or not self.version or (differs and (changed or all_read)):
             self._types, self.examples, self._background = training_set.types, examples, background
             self.tagger = self.fitted_to(examples, training_set.memory)
         elif changed:
@@ -54,7 +69,6 @@ class LiveModel:
         self.version += 1
 
     def fitted_to(self, examples: Sequence[Example], memory: PhraseMemory) -> quick.QuickTagger:
-        examples = with_unseen_types_absent(examples)
         return quick.fit(
             self.reader, self._types, examples, memory, self._background, self.settings
         )

@@ -117,8 +117,8 @@ class Suggester:
     def _store(self, guesses: dict[int, Prediction]) -> None:
         ids = {name: type_id for type_id, name in self.training_set.names.items()}
         with self.project.writing() as db:
-            if not any(example.mentions for example in self.model.examples):
-                # It only remembers terms, and cannot claim that a sentence holds nothing else.
+            if not self.model.is_taught:
+                # It cannot claim that a sentence holds nothing else.
                 had = predictions.of_run(db, runs.LIVE, list(guesses))
                 spoken = (n for n, guess in guesses.items() if guess.mentions or n in had)
                 guesses = {n: replace(guesses[n], confidence=0.0) for n in spoken}

@@ -7,7 +7,7 @@ from pathlib import Path
 from spanseed.engine.models import hardware
 from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.engine.progress import Progress
-from spanseed.storage import cache, runs
+from spanseed.storage import cache
 from spanseed.storage.project import Project
 from spanseed.workflows import live, processes
 from spanseed.workflows.training.jobs import CancelledError
@@ -38,17 +38,13 @@ def _wanted(project: Project, idle_seconds: float) -> AdaptOptions | None:
     """The encoder and the device to use, or None when it is time to leave."""
     if not project.exists() or live.seconds_unwatched(project) > idle_seconds:
         return None
-    with project.reading() as db:
-        chosen = runs.chosen_options(db)
-    return (
-        AdaptOptions(encoder=chosen.encoder, device=chosen.device) if live.is_on(project) else None
-    )
+    return live.options_of(project) if live.is_on(project) else None
 
 
 def _work(project: Project, options: AdaptOptions, idle_seconds: float) -> None:
     # These bring in torch, which takes seconds. By now the lock is held.
-    from spanseed.engine.methods import quick
     from spanseed.workflows.live.model import LiveModel
+    from spanseed.workflows.live.previewer import Previewer
     from spanseed.workflows.live.suggester import Suggester
     from spanseed.workflows.quality.analysis import Analyser
 
@@ -59,12 +55,12 @@ def _work(project: Project, options: AdaptOptions, idle_seconds: float) -> None:
         live.announce(project, live.WorkerStatus(activity=progress.stage + amount))
 
     cache.write_note(project, "device", hardware.unused_gpu(options.device))
-    reader = quick.Reader.load(options, cache.StateCache(project.cache_folder / "states"), report)
+    model = LiveModel.load(options, cache.StateCache(project.cache_folder / "states"), report)
     live.announce(project, live.WorkerStatus())
-    suggester = Suggester(project, LiveModel(reader, quick.Settings()))
-    analyser = Analyser(suggester)
+    suggester = Suggester(project, model)
+    previewer, analyser = Previewer(project, model), Analyser(suggester)
     while _wanted(project, idle_seconds) == options:
-        if not (suggester.step() | analyser.step()):
+        if not (previewer.step() or suggester.step() | analyser.step()):
             time.sleep(_POLL_SECONDS)
 
 

@@ -66,22 +66,22 @@ _SHAPE = TypeAdapter(QualityReport)
 
 
 def ask_for(project: Project) -> None:
-    cache.write_note(project, "study-wanted", time.time())
+    cache.write_note(project, "report-wanted", time.time())
 
 
 def is_wanted(project: Project) -> bool:
-    return abs(time.time() - float(cache.read_note(project, "study-wanted", 0))) < _WANTED_SECONDS
+    return abs(time.time() - float(cache.read_note(project, "report-wanted", 0))) < _WANTED_SECONDS
 
 
 def latest(project: Project) -> QualityReport | None:
     try:
-        return _SHAPE.validate_python(cache.read_note(project, "study"))
+        return _SHAPE.validate_python(cache.read_note(project, "report"))
     except ValidationError:
         return None
 
 
 def publish(project: Project, report: QualityReport) -> None:
-    cache.write_note(project, "study", _SHAPE.dump_python(report))
+    cache.write_note(project, "report", _SHAPE.dump_python(report))
 
 
 def is_current(project: Project, report: QualityReport) -> bool:

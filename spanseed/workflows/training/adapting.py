@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from spanseed.engine import methods
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.checkpoint import read_manifest
 from spanseed.engine.models.interfaces import AdaptOptions, Task
+from spanseed.engine.models.settings import NO_START
 from spanseed.engine.records import EntityType
 from spanseed.storage import jobs, labels, predictions, runs, sentences, types
 from spanseed.storage.jobs import Job, JobState, Kind
@@ -76,6 +78,14 @@ def choose_options(project: Project, options: AdaptOptions) -> None:
         runs.choose_options(db, options)
 
 
+def needs_labels(options: AdaptOptions) -> bool:
+    """Whether a run with these options could make nothing of descriptions alone."""
+    try:
+        return methods.start_of(options) == NO_START
+    except SpanseedError:  # starting the run will say what is wrong with them
+        return False
+
+
 def start(project: Project, options: AdaptOptions) -> None:
     """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
     processes.check_worker(project)
@@ -83,7 +93,9 @@ def start(project: Project, options: AdaptOptions) -> None:
         read_manifest(options.start_from)
         options = replace(options, encoder=None)  # the earlier model brings its own
     with project.reading() as db:
-        _, summary = current_task(db)
+        task, summary = current_task(db)
+    if not task.mention_counts() and needs_labels(options):
+        raise SpanseedError(methods.NEEDS_LABELS)
     with project.writing() as db:
         for job in jobs.active(db):
             if job.kind is Kind.ADAPT:

@@ -165,7 +165,7 @@ def test_one_label_no_description_and_a_type_without_examples():
 @pytest.mark.parametrize(
     ("types", "line", "message"),
     [
-        (["Drug"], "Nothing here", "nothing to learn from"),
+        ([], "Nothing here", "nothing to learn from"),
         (["Drug"], "[aspirin|Drug]", "Every word is labelled"),
         (["Drug"], "a [rash|Symptom]", "labels use Symptom, but the types are Drug"),
         (["Drug", "Drug"], "a [b|Drug]", "listed twice"),

@@ -8,7 +8,7 @@ from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Label
 from spanseed.workflows.annotation import editor
 from spanseed.workflows.training import adapting
-from tests.helpers import add_file, add_types, decide, decision, jsonl, rows, stored
+from tests.helpers import add_file, add_types, decide, decision, jsonl, predict, rows, stored
 
 
 @pytest.fixture(autouse=True)
@@ -119,3 +119,10 @@ def test_sentences_confirmed_before_a_type_are_unchecked_for_it_until_accepted_a
         task, _ = adapting.current_task(db)
     unchecked = [example.unchecked for example in task.examples]
     assert unchecked == [{"Later", "Imported"}, {"Imported"}, set(), set()]
+
+
+def test_a_suggestion_that_would_likely_cost_work_is_not_shown(project):
+    first, *_, last = stored(project, 1).words
+    predict(project, runs.LIVE, 1, (*first, 1, 0.9), (*last, 1, 0.1))
+    (card,) = editor.cards_of(project, [1])
+    assert [suggestion.score for suggestion in card.shown(Queue()).suggestions] == [0.9]

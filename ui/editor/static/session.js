@@ -172,7 +172,7 @@ export class Session {
     // Suggestions never change under her eyes, but the first ones may come.
     const isBare = card.confidence == null && !card.spans.length && !this.selection;
     if (status === "confirmed" || card.status === "confirmed" || (onScreen && !isBare)) return false;
-    Object.assign(card, { spans, confidence });
+    Object.assign(card, { confidence }, (spans.length || !onScreen) && { spans });
     return onScreen && spans.length > 0;
   }
 
