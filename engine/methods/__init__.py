@@ -117,7 +117,8 @@ def start_of(options: AdaptOptions) -> str:
         return NO_START
     if options.start_from:  # its encoder has the start's update in it, or else it has not
         inherited = read_manifest(options.start_from).encoder.start or NO_START
-        if asked.start not in (AUTO, inherited):
+        named = asked.start if asked.start in (AUTO, NO_START) else start.read(asked.start).name
+        if named not in (AUTO, inherited):
             raise SpanseedError(f"With {options.start_from}, the start can only be {inherited}.")
         return inherited
     return start.chosen(asked.start, options.encoder or recipe.encoder, asked.layers)

@@ -102,9 +102,13 @@ def _is_for(start: Start, encoder: str) -> bool:
     """A folder may hold a copy of the start's encoder, as it does on a computer that is offline."""
     if not (folder := typed_path(encoder)).is_dir():
         return encoder == start.encoder.name
-    if str(folder.resolve()) == start.encoder.name:
-        return True
+    folder = folder.resolve()
+    return str(folder) == start.encoder.name or _is_copy(start, folder, folder.stat().st_mtime)
+
+
+@lru_cache(maxsize=8)
+def _is_copy(start: Start, folder: Path, _modified: float) -> bool:
     from spanseed.engine.onnx import pretrained  # it reads weights without torch
 
-    copy = EncoderSource(encoder, None, start.encoder.layers, start.encoder.fingerprint)
+    copy = EncoderSource(str(folder), None, start.encoder.layers, start.encoder.fingerprint)
     return pretrained.read(copy, ignore_progress) is not None

@@ -69,6 +69,9 @@ def test_undo_outlasts_the_document_view_and_takes_a_join_back(app, project):
     expect(app.page.locator(".passage")).to_have_count(3)
     app.click("Join with previous")
     app.sees("Only one half was confirmed")
+    app.page.route("**/editor/recut", lambda request: request.abort(), times=1)
+    app.press("u")
+    app.sees("The app is not answering")
     app.press("u")
     expect(app.page.locator(".passage")).to_have_count(3)
     assert exported(project) == ["Took vit."]

@@ -53,7 +53,7 @@ def test_on_every_page(app):
     app.go("Texts")
     as_typed(main, FILE_NAME)
     app.upload({"*a* <i>.jsonl": line(999).encode(), "b.jsonl": line(4).encode()})
-    as_typed(main.get_by_role("alert").first, "*a* <i>.jsonl, line 1")
+    as_typed(main.get_by_role("alert").last, "*a* <i>.jsonl, line 1")
     as_typed(main.locator("mark small"))
     app.go("Types")
     app.click("Delete")

@@ -86,3 +86,21 @@ test("a type's key is found by position on a Cyrillic layout", () => {
   assert.deepEqual(actionFor({ key: "ф", code: "KeyA" }, [{ id: 7, hotkey: "a" }], false), ["label", 7]);
   assert.deepEqual(actionFor({ key: "ArrowLeft", code: "ArrowLeft" }, [], true), ["step", 1]);
 });
+
+test("a slash is no type's key, even where it is typed with Shift and 7", () => {
+  assert.deepEqual(actionFor({ key: "/", code: "Digit7" }, [{ id: 7, hotkey: "7" }], false), ["find"]);
+});
+
+test("joining with a sentence that was shown long ago keeps her place", () => {
+  const { session } = open(card(1), card(2), card(3), card(4));
+  session.goTo(session.queue.shown[2]);
+  session.replace([1, 3], [card(9)]);
+  assert.deepEqual([session.queue.shown.map(({ id }) => id), session.card.id], [[2, 9, 4], 9]);
+});
+
+test("when the sentence on screen is removed elsewhere, the next one shows", () => {
+  const { session } = open(card(1));
+  session.queue.ahead = [card(2)];
+  session.drop(session.card);
+  assert.equal(session.card.id, 2);
+});

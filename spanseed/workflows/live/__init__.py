@@ -3,9 +3,11 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from spanseed.engine import methods
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.engine.models.settings import NO_START
 from spanseed.storage import cache, predictions, runs, settings
@@ -43,7 +45,9 @@ def options_of(project: Project) -> AdaptOptions:
 
 def reads_descriptions(project: Project) -> bool:
     """Whether there are live suggestions before the first label."""
-    return is_on(project) and methods.start_of(options_of(project)) != NO_START
+    with suppress(SpanseedError):  # the worker will say what is wrong with the options
+        return is_on(project) and methods.start_of(options_of(project)) != NO_START
+    return False
 
 
 def switch(project: Project, *, on: bool) -> None:

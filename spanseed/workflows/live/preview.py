@@ -6,7 +6,7 @@ from dataclasses import astuple
 from pydantic import BaseModel, ValidationError
 
 from spanseed.engine.records import EntityType
-from spanseed.storage import cache
+from spanseed.storage import cache, pool
 from spanseed.storage.project import Project
 
 _WANTED_SECONDS = 5  # the page asks again and again for as long as it waits
@@ -17,6 +17,7 @@ class Preview(BaseModel):
     phrases: list[tuple[str, int]]  # the most frequent first
     sentences: int  # that were read
     finished: bool
+    texts: tuple[int, ...]  # the stamp of the project's sentences at the time
 
 
 def ask_for(project: Project, draft: EntityType) -> None:
@@ -33,7 +34,8 @@ def latest(project: Project, draft: EntityType) -> Preview | None:
         found = Preview.model_validate(cache.read_note(project, "preview"))
     except ValidationError:
         return None
-    return found if found.of == draft else None
+    with project.reading() as db:
+        return found if (found.of, found.texts) == (draft, pool.stamp(db)) else None
 
 
 def publish(project: Project, preview: Preview) -> None:

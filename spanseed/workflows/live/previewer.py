@@ -4,7 +4,7 @@ from collections import Counter
 
 from spanseed.engine.methods import quick
 from spanseed.engine.text.phrase_memory import PhraseMemory
-from spanseed.storage import sentences
+from spanseed.storage import pool, sentences
 from spanseed.storage.project import Project
 from spanseed.workflows.annotation.editor import is_worth_showing
 from spanseed.workflows.live import preview
@@ -25,7 +25,7 @@ class Previewer:
         if draft is None or ((last := preview.latest(project, draft)) and last.finished):
             return False
         with project.reading() as db:
-            sample = sentences.unlabelled_sample(db, _SENTENCES)
+            sample, stamp = sentences.unlabelled_sample(db, _SENTENCES), pool.stamp(db)
         unread = [s.id for s in sample if not reader.has_read(s.word_texts)]
         later = set(unread[_NEW_SENTENCES_IN_A_STEP:])
         read = [sentence for sentence in sample if sentence.id not in later]
@@ -40,6 +40,9 @@ class Previewer:
         )
         phrases = found.most_common(_PHRASES)
         preview.publish(
-            project, Preview(of=draft, phrases=phrases, sentences=len(read), finished=not later)
+            project,
+            Preview(
+                of=draft, phrases=phrases, sentences=len(read), finished=not later, texts=stamp
+            ),
         )
         return True

@@ -54,7 +54,7 @@ class MapPoint(NamedTuple):
 
 @dataclass(frozen=True)
 class QualityReport:
-    stamp: str  # of the training_set
+    stamp: str  # of the training set
     curve: list[CurvePoint]
     gain: Interval | None  # in F1, from the later half of the labels
     two_ways: list[list[LabelledWords]]

@@ -6,13 +6,15 @@ import pytest
 
 from spanseed.engine.methods import quick
 from spanseed.engine.models.interfaces import AdaptOptions
-from spanseed.engine.records import Status
+from spanseed.engine.records import EntityType, Status
 from spanseed.storage import cache, runs, terms, types
 from spanseed.storage.sentences import Rejection
 from spanseed.workflows import live, processes
 from spanseed.workflows.annotation import editor
+from spanseed.workflows.live import preview
 from spanseed.workflows.live.model import LiveModel
 from spanseed.workflows.live.pool import SentencePool
+from spanseed.workflows.live.previewer import Previewer
 from spanseed.workflows.live.suggester import Suggester
 from spanseed.workflows.quality import report
 from spanseed.workflows.quality.analysis import Analyser
@@ -201,3 +203,20 @@ def test_a_skipped_sentence_keeps_getting_new_suggestions(project, suggester):
     add_file(project, "b.jsonl", jsonl(*SUPPORT, "He got [zorbex|Drug] ."))
     settle(suggester)
     assert shown(project, 1) == "She took [zorbex|Drug?]."
+
+
+def test_a_preview_is_made_again_once_texts_are_added(project, suggester):
+    draft, previewer = EntityType("Drug"), Previewer(project, suggester.model)
+    for name in ("a", "b"):
+        add_file(project, f"{name}.txt", f"Took {name}. " * 30)
+        assert preview.latest(project, draft) is None
+        preview.ask_for(project, draft)
+        settle(previewer)
+        assert preview.latest(project, draft).finished
+
+
+def test_a_folder_that_is_no_encoder_stops_no_page(project, tmp_path):
+    live.switch(project, on=True)
+    assert live.reads_descriptions(project)
+    adapting.choose_options(project, AdaptOptions(encoder=str(tmp_path)))
+    assert not live.reads_descriptions(project)

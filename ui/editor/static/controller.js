@@ -93,30 +93,39 @@ export class Controller {
     });
   }
 
-  #recut(how) {
+  async #recut(how, undone = null) {
     const { session } = this;
     const { id: sentence } = session.card;
-    this.#onceSaved(async () => {
+    const done = await this.#onceSaved(async () => {
       const answer = await this.outbox.ask("recut", { queue: this.filters, sentence, ...how });
       const { gone, unconfirmed } = answer;
       const made = answer.cards.map((card) => this.#cards.adopt(card));
       session.replace(gone, made);
-      if (!how.undo) session.record(made, () => this.#recut({ undo: { gone, made: made.map(({ id }) => id) } }));
+      const step = [made, () => this.#recut({ undo: { gone, made: made.map(({ id }) => id) } }, step)];
+      if (!undone) session.record(...step);
       this.onChange();
       if (unconfirmed) this.onProblem("Only one half was confirmed. Accept the joined sentence, or undo.");
     });
+    // The steps before it are about sentences that are still gone.
+    if (undone && !done) session.record(...undone);
+    this.onChange();
   }
 
+  /** Returns whether the work was done. The server must first have all that the editor shows. */
   async #onceSaved(work) {
-    if (this.outbox.problem) return this.onProblem(this.outbox.problem);
-    await this.outbox.flush();
+    const { outbox } = this;
     this.busy = true;
     try {
+      await outbox.settled();
       await work();
+      return true;
     } catch (error) {
+      this.onChange();
       this.onProblem(error.message);
+      return false;
+    } finally {
+      this.busy = false;
+      this.onChange();
     }
-    this.busy = false;
-    this.onChange();
   }
 }

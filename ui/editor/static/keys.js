@@ -1,4 +1,5 @@
-// What each key does. editor.html lists them for the person, and a type's own key comes first.
+// What each key does. editor.html lists them for the person, and a type's own key comes first:
+// a new letter here must also leave `HOTKEYS` in storage/types.py.
 
 const ACTIONS = {
   enter: "accept",
@@ -18,7 +19,7 @@ export function actionFor(event, types, rightToLeft) {
   const command = event.ctrlKey || event.metaKey || event.altKey;
   // By position where the layout has no Latin letters, or needs Shift for digits.
   const named = /^\w+$/.test(event.key);
-  const key = (named ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
+  let key = (named ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
 
   if (key === "arrowleft" || key === "arrowright") {
     const direction = (key === "arrowright") !== rightToLeft ? 1 : -1;
@@ -26,8 +27,9 @@ export function actionFor(event, types, rightToLeft) {
     return command ? null : ["step", direction];
   }
   if (command) return key === "z" && !event.shiftKey ? ["undo"] : null;
+  if (ACTIONS[event.key]) key = event.key; // "/" and "-" share a key with a digit on some layouts
   const type = types.find(({ hotkey }) => hotkey === key);
   if (type) return ["label", type.id];
-  const name = ACTIONS[event.key] ?? ACTIONS[key];
+  const name = ACTIONS[key];
   return name ? [name] : null;
 }

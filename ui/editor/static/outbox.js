@@ -50,9 +50,12 @@ class Outbox extends EventTarget {
 
   decide(fields) {
     const order = Math.max(Date.now(), (this.pending.at(-1)?.order ?? 0) + 1);
-    const decision = { ...fields, id: crypto.randomUUID(), order };
+    // A decision holds its sentence's whole state, so it takes the place of one that failed.
+    const old = this.failed.find(({ sentence }) => sentence === fields.sentence);
+    const decision = { ...fields, ...(old && { follows: old.follows }), id: crypto.randomUUID(), order };
     this.pending.push(decision);
     stored(() => localStorage.setItem(this.prefix + decision.id, JSON.stringify(decision)));
+    if (old) this.#discard(old);
     this.flush();
     return decision.id;
   }
@@ -61,6 +64,15 @@ class Outbox extends EventTarget {
   flush() {
     if (this.pending.length) this.#sending ??= this.#drain();
     return this.#sending;
+  }
+
+  /** Resolves once every decision is saved, and rejects as soon as one cannot be. */
+  async settled() {
+    while (this.pending.length && !this.problem) {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+    if (this.problem) throw new Error(this.problem);
+    if (this.failed.length) throw new Error("A change could not be saved. Reload the page to try again.");
   }
 
   /** Like `ask`, but a failure is kept in `problem` until the next success. */
@@ -103,7 +115,7 @@ class Outbox extends EventTarget {
       } catch ({ status }) {
         if (!FINAL_STATUSES.includes(status)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
         else if (decisions.length > 1) size = 1; // to find the one at fault, and save the others
-        else this.failed.push(this.pending.shift());
+        else this.#setAside(this.pending.shift());
       }
       this.dispatchEvent(new Event("change"));
     }
@@ -114,10 +126,18 @@ class Outbox extends EventTarget {
     this.refused += refused;
     for (const id of crossed) this.conflicts.add(id);
     this.pending.splice(0, decisions.length);
-    // A decision holds its sentence's whole state, so it supersedes an earlier one that failed.
-    const superseded = this.failed.filter((old) => decisions.some((one) => one.sentence === old.sentence));
-    this.failed = this.failed.filter((old) => !superseded.includes(old));
-    for (const { id } of [...decisions, ...superseded]) stored(() => localStorage.removeItem(this.prefix + id));
+    for (const decision of decisions) this.#discard(decision);
+  }
+
+  #setAside(decision) {
+    const isSuperseded = this.pending.some(({ sentence }) => sentence === decision.sentence);
+    if (isSuperseded) this.#discard(decision);
+    else this.failed.push(decision);
+  }
+
+  #discard(decision) {
+    this.failed = this.failed.filter((other) => other !== decision);
+    stored(() => localStorage.removeItem(this.prefix + decision.id));
   }
 
   /** What does not fit, or does not arrive, is sent from storage when the app next opens. */

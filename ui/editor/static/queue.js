@@ -29,11 +29,13 @@ class CardList {
   /** Put the sentences that a join or a split made, if any, in the place of those that went. */
   replace(gone, made) {
     const stays = (card) => !gone.includes(card.id);
-    const [first, current] = [this.shown.findIndex((card) => !stays(card)), this.card];
-    if (first < 0) return;
-    this.shown = [...this.shown.slice(0, first), ...made, ...this.shown.slice(first).filter(stays)];
+    const current = this.card;
+    const place = current && !stays(current) ? this.position : this.shown.findIndex((card) => !stays(card));
+    if (place < 0) return;
+    const earlier = this.shown.slice(0, place).filter(stays);
+    this.shown = [...earlier, ...made, ...this.shown.slice(place).filter(stays)];
     if (!current) this.position = this.shown.length;
-    else this.position = stays(current) ? this.shown.indexOf(current) : first;
+    else this.position = stays(current) ? this.shown.indexOf(current) : earlier.length;
   }
 }
 
@@ -79,6 +81,7 @@ export class Queue extends CardList {
   replace(gone, made) {
     super.replace(gone, made);
     this.ahead = this.ahead.filter((card) => !gone.includes(card.id));
+    this.#showNext();
   }
 
   /** Replace the sentences not yet shown, which may have newer suggestions by now. */
