@@ -13,27 +13,33 @@ from spanseed.workflows.records import MAX_DESCRIPTION_LENGTH, Project
 
 def type_preview(project: Project, name: str, description: str) -> None:
     with st.container():  # always there, so that the buttons below keep their state
-        if name and live.reads_descriptions(project):
-            if Overview.of(project).tally.sentences:
+        if not live.reads_descriptions(project):
+            return
+        if not Overview.of(project).tally.sentences:
+            st.caption("Once you have added texts, this shows what the description finds.")
+            return
+        # Of a fixed height, so that the answer does not move a button from under the pointer.
+        with st.container(height=84, border=False, gap="xsmall"):
+            if name:
                 _follow(project, EntityType(name, description[:MAX_DESCRIPTION_LENGTH]))
             else:
-                st.caption("Once you have added texts, this shows what the description finds.")
+                live.keep_awake(project)  # it takes some seconds to start
+                st.caption("What the description finds in your texts will show here.")
 
 
 @st.fragment(run_every=1)
 def _follow(project: Project, draft: EntityType) -> None:
     if not project.exists():
         return
-    found, problem = preview.latest(project, draft), ""
+    found, status = preview.latest(project, draft), live.WorkerStatus()
     if not (found and found.finished):
         preview.ask_for(project, draft)
-        problem = live.keep_awake(project).problem
-    # Of a fixed height, so that the answer does not move a button from under the pointer.
-    with st.container(height=84, border=False, gap="xsmall"):
-        if found:
-            _show(found)
-        else:
-            st.caption(literal(problem) or ":shimmer[Trying it on your texts…]")
+        status = live.keep_awake(project)
+    if found:
+        _show(found)
+    else:
+        activity = literal(status.activity or "Trying it on your texts")
+        st.caption(literal(status.problem) or f":shimmer[{activity}…]")
 
 
 def _show(found: Preview) -> None:
