@@ -14,6 +14,7 @@ from spanseed.cli import options as shared
 from spanseed.cli.options import COUNT, PATH, named_values, together
 from spanseed.engine import methods
 from spanseed.engine.models.interfaces import AdaptOptions
+from spanseed.engine.models.settings import NO_START
 from spanseed.progress_bars import progress_bars
 
 _common = together(shared.results, shared.adapting, shared.full_precision)
@@ -80,6 +81,8 @@ def run_episodes(
     """Train on CORPUS's source types, then adapt to its others in episodes (label extension)."""
     if no_source and (options["source_method"] or options["source_settings"]):
         raise click.ClickException("--no-source rules out --source-method and --source-set.")
+    if not options["start_from"]:  # the shipped start has learned from Few-NERD's test sentences
+        options["settings"].setdefault("start", NO_START)
     trials = episodes.trials(data / corpus, split=split, ways=ways, shots=shots, count=count)
     _run(trials, source=None if no_source else data / corpus, **options)
 
