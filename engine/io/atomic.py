@@ -47,12 +47,13 @@ def staged(target: Path, *, durable: bool = True) -> Iterator[Path]:
         raise
 
 
-def clear_leftovers(folder: Path) -> None:
+def clear_leftovers(folder: Path, *, sole_writer: bool = False) -> None:
     """Remove what killed processes were writing. A live one holds its lock."""
     for stage in folder.glob(f"{_PREFIX}*"):
         # "new" is made once the lock is held. A fresh folder may be just short of that.
         with suppress(OSError):  # which a lock's Timeout is too
-            if (stage / "new").is_dir() or time.time() > stage.stat().st_mtime + _SET_UP_SECONDS:
+            is_old = time.time() > stage.stat().st_mtime + _SET_UP_SECONDS
+            if sole_writer or is_old or (stage / "new").is_dir():
                 with FileLock(stage / "lock", timeout=0):
                     _put_back(stage / "old", folder)
                 shutil.rmtree(stage)

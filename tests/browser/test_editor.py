@@ -98,7 +98,7 @@ def test_a_reload_resumes_with_unconfirmed_work_and_can_go_back(app, project):
 
 
 def test_review_tells_suggestions_from_labels_and_filters_them(app, project):
-    guesses = [("zinc", "Drug", 0.93), ("ache", "Symptom", 0.2)]
+    guesses = [("zinc", "Drug", 0.93), ("ache", "Symptom", 0.4)]
     lines = (
         json.dumps(
             {
@@ -119,7 +119,7 @@ def test_review_tells_suggestions_from_labels_and_filters_them(app, project):
     assert app.sentence() == "zinc today"
 
     app.page.get_by_role("slider").last.press("PageDown")
-    app.sees("Model is 20% sure")
+    app.sees("Model is 40% sure")
     app.page.locator(".sheet").click(position={"x": 5, "y": 5})
     app.press("Enter")
     app.sees("No more sentences match")

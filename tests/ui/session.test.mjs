@@ -104,3 +104,14 @@ test("when the sentence on screen is removed elsewhere, the next one shows", () 
   session.drop(session.card);
   assert.equal(session.card.id, 2);
 });
+
+test("an answer that was on its way when the document closed is not shown", async () => {
+  const { session } = open(card(1));
+  const answers = [];
+  Object.assign(session.outbox, { flush() {}, post: () => new Promise((resolve) => answers.push(resolve)) });
+  session.queue.refresh();
+  session.closeDocument();
+  answers[0]({ cards: [card(2)] });
+  await new Promise(setImmediate);
+  assert.deepEqual([session.queue.ahead, answers.length], [[], 2]);
+});

@@ -25,7 +25,7 @@ def serve(project: Project, idle_seconds: float = _IDLE_SECONDS) -> None:
             for orphan in jobs.active(db):
                 if orphan.state is JobState.RUNNING:
                     jobs.end(db, orphan.id, JobState.FAILED, DIED)
-        clear_leftovers(project.models_folder)
+        clear_leftovers(project.models_folder, sole_writer=True)
         work = JobRunner(project)
         while job := _wait_for_job(project, idle_seconds):
             _attempt(work, job)

@@ -45,7 +45,7 @@ def test_cancel_kill_retry_and_tag_more(project):
     assert (dead.state, dead.problem) == (JobState.FAILED, processes.DIED)
     assert rows(project, "SELECT sum(has_model) FROM runs") == [(0,)]
 
-    adapting.retry(project, dead)
+    adapting.retry(project, dead, OPTIONS)
     last = finished(project)
     assert (last.kind, last.state, last.device) == (Kind.TAG, JobState.DONE, "CPU")
     with project.reading() as db:

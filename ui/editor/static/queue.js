@@ -45,6 +45,7 @@ export class Queue extends CardList {
   loaded = false;
   #fetching = false;
   #wanted = false;
+  #restarts = 0;
 
   constructor(outbox, filters, cards, onChange) {
     super();
@@ -99,15 +100,17 @@ export class Queue extends CardList {
   /** Drop what was fetched ahead, for when some of it may have been decided. */
   restart() {
     [this.ahead, this.loaded] = [[], false];
+    this.#restarts += 1;
     this.refresh();
   }
 
   async #refill() {
+    const restarts = this.#restarts;
     // Earlier decisions must be in, or their sentences would come up again.
     if (!this.loaded) await this.outbox.flush();
     const few = this.ahead.length >= LOW_WATER;
     const answer = await this.#fetch({ after: this.shown.at(-1)?.id, few });
-    if (!answer) return;
+    if (!answer || restarts !== this.#restarts) return;
     const fresh = new Set(answer.cards.map((card) => card.id));
     // The older ones are only there for when the server is slow or gone.
     const spare = few && !answer.all ? this.ahead.filter((card) => !fresh.has(card.id)) : [];
