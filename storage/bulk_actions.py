@@ -39,11 +39,6 @@ def latest(db: Database) -> BulkAction | None:
     return row and BulkAction(*row)
 
 
-def stamp(db: Database) -> int:
-    """Grows with every bulk action and every undoing of one."""
-    return int(db.execute("SELECT total(1 + undone) FROM batches").fetchone()[0])
-
-
 def withdraw(db: Database, batch_id: int) -> tuple[list[Added], int]:
     """Mark it undone. Returns what to take back, and how much a person has since made her own."""
     rows = db.execute(

@@ -43,7 +43,7 @@ class _Details(BaseModel):
     words: PositiveInt
 
 
-class PhraseMemory(WithEncoder):
+class LabelledStates(WithEncoder):
     """The labelled words' states, and their types."""
 
     states: Tensor
@@ -67,7 +67,7 @@ class PhraseMemory(WithEncoder):
 
 @dataclass(frozen=True)
 class NeighbourTagger:
-    memory: PhraseMemory
+    memory: LabelledStates
     types: tuple[EntityType, ...]
     details: _Details
 
@@ -86,7 +86,7 @@ class NeighbourTagger:
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> NeighbourTagger:
     settings, device = Settings.with_values(options.settings), pick_device(options.device)
     encoder = starting_encoder(options, settings.layers, on_progress)
-    memory = PhraseMemory(encoder, len(task.types)).to(device)
+    memory = LabelledStates(encoder, len(task.types)).to(device)
     examples = covering_sample(task.examples, settings.max_words, Random(options.seed))
     passages = memory.batcher.passages([e.words for e in examples])
     states, kinds, done = [], [], 0
@@ -105,7 +105,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Neighbo
 def load(folder: Path, device: str, on_progress: OnProgress) -> NeighbourTagger:
     target = pick_device(device)
     manifest, details = checkpoint.read_details(folder, _Details)
-    memory = PhraseMemory(
+    memory = LabelledStates(
         Encoder.load(manifest.encoder, on_progress), len(manifest.types), details.words
     )
     memory.restore(folder)

@@ -45,7 +45,7 @@ def load_pretrained(name: str, folder: Path, layers: int | None) -> tuple[Any, A
 
 def _check_family(config: Any) -> None:
     if config.is_encoder_decoder or config.model_type in ("albert", "longformer"):
-        raise ValueError(f"it is a {config.model_type} model, not of BERT's or RoBERTa's kind")
+        raise _wrong_family(config)
     # An anchor is a state that goes back in as an embedding.
     if getattr(config, "embedding_size", None) not in (None, config.hidden_size):
         raise ValueError(
@@ -56,7 +56,7 @@ def _check_family(config: Any) -> None:
 def _tokenizer(folder: Path, config: Any) -> Any:
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=True, **_LOCAL)
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
-        raise ValueError(f"it is a {config.model_type} model, not of BERT's or RoBERTa's kind")
+        raise _wrong_family(config)
     # Without its files, transformers makes a tokenizer that reads every word as unknown.
     if len(tokenizer) < config.vocab_size / 2:
         raise ValueError("its tokenizer files are missing")
@@ -71,6 +71,8 @@ def _try_out(model: Any, tokenizer: Any) -> None:
     states = model(inputs_embeds=inputs).last_hidden_state
     stack = next((part for part in model.modules() if isinstance(part, nn.ModuleList)), ())
     if states.shape != inputs.shape or not len(stack) or not hasattr(model, "embeddings"):
-        raise ValueError(
-            f"it is a {model.config.model_type} model, not of BERT's or RoBERTa's kind"
-        )
+        raise _wrong_family(model.config)
+
+
+def _wrong_family(config: Any) -> ValueError:
+    return ValueError(f"it is a {config.model_type} model, not of BERT's or RoBERTa's kind")

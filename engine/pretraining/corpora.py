@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, PositiveFloat
 from spanseed.engine import formats
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.neural.targets import DOUBTFUL
 from spanseed.engine.records import Example
 
 OPEN_CORPORA = Path(__file__).with_name("open-corpora.toml")
@@ -48,7 +49,7 @@ class Taxonomy(BaseModel, extra="forbid"):
 
 @dataclass(frozen=True)
 class Corpus:
-    """Its mentions are labelled with the taxonomy's types, or with "" to teach nothing."""
+    """Its mentions are labelled with the taxonomy's types, or as `DOUBTFUL` to teach nothing."""
 
     name: str
     share: float
@@ -72,7 +73,7 @@ def _read_corpus(file: Path, taxonomy: Taxonomy) -> Corpus:
     entry = taxonomy.corpora.get(file.stem, CorpusEntry())
     documents = formats.read(file, ReadOptions())
     examples = [_relabelled(d.example_of(s), entry) for d in documents for s in d.sentences]
-    if not (used := {m.label for example in examples for m in example.mentions} - {""}):
+    if not (used := {m.label for example in examples for m in example.mentions} - {DOUBTFUL}):
         raise InputError(str(file), None, "it has no labels")
     for name in sorted(used - taxonomy.types.keys()):
         taxonomy.types[name] = TypeEntry(names=[name])
@@ -84,7 +85,7 @@ def _relabelled(example: Example, entry: CorpusEntry) -> Example:
     def label(tag: str, start: int) -> str:
         # Corpora disagree on whether a user's handle is a name.
         is_handle = "@" in example.words[max(0, start - 1) : start + 1]
-        return "" if is_handle else entry.tags.get(tag, tag)
+        return DOUBTFUL if is_handle else entry.tags.get(tag, tag)
 
     mentions = (replace(m, label=label(m.label, m.start)) for m in example.mentions)
     return replace(example, mentions=tuple(mentions))

@@ -17,6 +17,7 @@ from spanseed.engine.pretraining.corpora import Corpus, Taxonomy
 from spanseed.engine.pretraining.network import StartNetwork
 from spanseed.engine.pretraining.supervision import Supervision
 from spanseed.engine.records import EntityType, Example
+from spanseed.engine.text.phrase_matcher import covered
 
 _NAME_ALONE, _DESCRIPTION_ALONE = 0.15, 0.15  # shares of steps; people leave either one unhelpful
 _TYPE_NOISE = 0.5  # its length, beside a type's embedding of length one
@@ -116,7 +117,7 @@ class Objective:
 
 def _content_phrases(example: Example) -> list[tuple[int, int]]:
     """Runs of up to three long, unmarked words. Many name things that no corpus has a type for."""
-    marked = {n for mention in example.mentions for n in range(mention.start, mention.end)}
+    marked = covered(example.mentions)
     runs: list[tuple[int, int]] = []
     for n, word in enumerate(example.words):
         if n in marked or len(word) < _SHORTEST_CONTENT_WORD:

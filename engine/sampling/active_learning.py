@@ -45,7 +45,7 @@ def most_useful(
     unsure = _varied(candidates, _doubts(candidates, types, examples), limit)
     likely = _varied(candidates, _promise(candidates, missing), limit)
     ease = _ease(candidates, examples)
-    easy = _varied(candidates, ease, limit)
+    easy, easy_count = _varied(candidates, ease, limit), sum(map(bool, ease))
     searched = min(
         (sum(types[n].name not in e.unchecked for e in examples) for n in missing), default=0
     )
@@ -53,7 +53,7 @@ def most_useful(
     chosen: dict[int, None] = {}
     for turn in range(len(examples), len(examples) + limit):
         is_warm_up = turn < _EASY_SENTENCES or (turn < 3 * _EASY_SENTENCES and turn % 3 > 0)
-        if is_warm_up and sum(map(bool, ease)) > len(chosen):
+        if is_warm_up and easy_count > len(chosen):
             source = easy
         elif missing and (turn % every == 0 or len(missing) == len(types)):
             source = likely
