@@ -9,10 +9,13 @@ run: .venv/app.stamp
 test: .venv/dev.stamp
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+WITH_MODELS := engine/methods engine/neural workflows/concepts workflows/live workflows/training \
+	$(addprefix engine/test_,distillation.py linking.py nested.py)
+
 # What needs no browser, no server and no model.
 test-quick:
 	$(MAKE) test ARGS="tests/engine tests/storage tests/ui tests/workflows \
-		$(addprefix --ignore tests/,engine/methods engine/neural workflows/live workflows/training)"
+		$(addprefix --ignore tests/,$(WITH_MODELS))"
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

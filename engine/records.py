@@ -8,11 +8,16 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Extent = tuple[int, int]
 Words = Sequence[str]
+
+MAX_DEPTH = 10  # of labels on one word
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +36,7 @@ class Span:
     end: int
     label: str
     score: float | None = None
+    concept: str | None = None  # its id in a vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +69,15 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """A model's reading of one sentence. `confidence` is that of its least certain decision."""
+    """A model's reading of one sentence. `confidence` is that of its least certain decision.
+
+    `marginals`, where a decoder has them, are each word's probabilities for O, B-1 ... I-N.
+    """
 
     mentions: tuple[Mention, ...]
     confidence: float
     uncertainty: float
+    marginals: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
 
 
 class Status(StrEnum):
@@ -77,6 +87,7 @@ class Status(StrEnum):
     PREDICTED = "predicted"
     DRAFT = "draft"
     SKIPPED = "skipped"
+    DISPUTED = "disputed"  # people confirmed different labels, and nobody has adjudicated
     CONFIRMED = "confirmed"
 
 
@@ -167,7 +178,43 @@ def overlap(one: Stretch, other: Stretch) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def first_clash(spans: Iterable[_Stretch]) -> tuple[_Stretch, _Stretch] | None:
-    """Two spans that cannot both be labels. This is the rule that labels may not overlap."""
-    ordered = sorted(spans, key=lambda span: (span.start, span.end))
-    return next((pair for pair in pairwise(ordered) if overlap(*pair)), None)
+def outer_first(span: Stretch) -> tuple[int, int]:
+    """A key that sorts spans in reading order, each before those inside it."""
+    return span.start, -span.end
+
+
+def flatten(spans: Iterable[_Stretch]) -> tuple[list[_Stretch], list[_Stretch]]:
+    """The spans that stay where none may overlap, in order, and those left out.
+
+    A person's label goes before a suggestion, then the longer, then the earlier.
+    """
+    ordered = sorted(spans, key=outer_first)
+    if not any(map(overlap, ordered, ordered[1:])):
+        return ordered, []
+    origin, kept, others = ordered[0].start, [], []
+    taken = bytearray(max(span.end for span in ordered) - origin)
+    for span in sorted(
+        ordered, key=lambda s: (getattr(s, "score", None) is not None, s.start - s.end)
+    ):
+        if 1 in taken[span.start - origin : span.end - origin]:
+            others.append(span)
+        else:
+            kept.append(span)
+            taken[span.start - origin : span.end - origin] = b"\1" * (span.end - span.start)
+    return sorted(kept, key=outer_first), others
+
+
+def layers(spans: Iterable[_Stretch]) -> list[list[_Stretch]]:
+    """The spans by depth, outermost first. There is always at least one layer."""
+    kept, others = flatten(spans)
+    found = [kept]
+    while others:
+        kept, others = flatten(others)
+        found.append(kept)
+    return found
+
+
+def depth_of(spans: Iterable[Stretch]) -> int:
+    """The most spans that any one place is in. Unless labels are nested, that may only be 1."""
+    edges = sorted(edge for span in spans for edge in ((span.start, 1), (span.end, -1)))
+    return max(accumulate(step for _, step in edges), default=0)

@@ -7,21 +7,19 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, is_zipfile
 
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.io.atomic import staged
 from spanseed.engine.io.files import File
-from spanseed.engine.models.checkpoint import MANIFEST, WEIGHTS
+from spanseed.engine.models.checkpoint import MODEL_FILE
 from spanseed.storage import jobs, runs, settings
 from spanseed.storage.project import DATABASE, Project
 
 MAX_UNPACKED_GIGABYTES = 50
 
 # Only entries with these names are unpacked, so none can lead out of the project's folder.
-_ENTRY = re.compile(
-    rf"{re.escape(DATABASE)}|models/run-[0-9]{{1,9}}/({re.escape(MANIFEST)}|{re.escape(WEIGHTS)})"
-)
+_ENTRY = re.compile(rf"{re.escape(DATABASE)}|models/run-[0-9]{{1,9}}/({MODEL_FILE.pattern})")
 
 
 def pack(project: Project, target: Path) -> None:
@@ -33,9 +31,16 @@ def pack(project: Project, target: Path) -> None:
     ):
         project.copy_database(Path(scratch, DATABASE))
         archive.write(Path(scratch, DATABASE), DATABASE)
-        for path in sorted(project.models_folder.glob("run-*/*")):
+        for path in sorted(project.models_folder.glob("run-*/**/*")):
             if _ENTRY.fullmatch(name := path.relative_to(project.folder).as_posix()):
                 archive.write(path, name, ZIP_STORED)
+
+
+def is_archive(file: File) -> bool:
+    if file.suffix != ".zip" or (file.path and file.path.is_dir()):
+        return False
+    with file.open() as stream:
+        return is_zipfile(stream) and DATABASE in ZipFile(stream).namelist()
 
 
 def unpack(file: File, folder: Path) -> Project:

@@ -26,6 +26,8 @@ Note = Literal[
     "page",
     "preview-wanted",
     "preview",
+    "links-wanted",
+    "links-problem",
 ]
 
 

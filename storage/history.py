@@ -22,8 +22,11 @@ class Version:
     rejections: tuple[Rejection, ...]
 
 
-def of(db: Database, sentence: StoredSentence) -> list[Version]:
-    """Newest first. Those of the sentences that it was cut from count too, within its own words."""
+def of(db: Database, sentence: StoredSentence, person: int | None = None) -> list[Version]:
+    """Newest first: everybody's, or one person's.
+
+    Those of the sentences that it was cut from count too, within its own words.
+    """
     rows = db.execute(
         """SELECT r.id, max(s.start, :start), min(json_extract(s.words, '$[#-1][1]'), :end),
             r.created_at, r.author, r.origin, r.status, r.conflicted,
@@ -34,9 +37,11 @@ def of(db: Database, sentence: StoredSentence) -> list[Version]:
         FROM all_sentences s JOIN revisions r ON r.sentence_id = s.id
         WHERE s.document_id = :document AND s.start < :end AND (s.id = :id
             OR s.retired AND json_extract(s.words, '$[#-1][1]') > :start)
+            AND r.person_id = coalesce(:person, r.person_id)
         ORDER BY r.id DESC""",
         {
             "id": sentence.id,
+            "person": person,
             "document": sentence.document_id,
             "start": sentence.words[0][0],
             "end": sentence.words[-1][1],

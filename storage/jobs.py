@@ -11,7 +11,7 @@ from spanseed.engine.progress import Progress
 
 
 class Kind(StrEnum):
-    ADAPT = "adapt"
+    ADAPT = "adapt"  # it makes its run's model, of whichever kind
     TAG = "tag"
 
 

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable
 
 from sqlite_utils import Database
 
-from spanseed.engine.records import Status
+from spanseed.engine.records import Extent, Status
+from spanseed.storage import people, versions
 from spanseed.storage.sentences import Label, Origin, Rejection
 
 
@@ -19,32 +20,39 @@ def add_revision(
     status: Status,
     origin: Origin,
     author: str,
+    person: int | None = None,
+    created_at: float | None = None,
     decision: str | None = None,
     rejections: Iterable[Rejection] = (),
     unchecked: Collection[int] = (),
     conflicted: bool = False,
     prevails: bool = True,
 ) -> None:
-    """Make these the sentence's labels, or unless it `prevails`, only add them to its history.
+    """Make these a person's labels, or unless it `prevails`, only add them to the history.
 
+    With no `person` they are the project's, which while she works alone are the owner's.
     `unchecked` has the types that nobody looked for.
     """
+    several = people.are_several(db)
+    if person is None:
+        person = people.PROJECT if several else people.OWNER
     (revision_id,) = db.execute(
-        "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         [
             sentence_id,
             status.value,
             origin.value,
             author,
-            time.time(),
+            created_at or time.time(),
             decision,
             conflicted,
             prevails,
+            person,
         ],
     ).fetchone()
     db.conn.executemany(
         "INSERT INTO labels VALUES (?, ?, ?, ?)",
-        [(revision_id, label.start, label.end, label.type_id) for label in labels],
+        {(revision_id, label.start, label.end, label.type_id) for label in labels},
     )
     db.conn.executemany(
         "INSERT INTO rejections VALUES (?, ?, ?, ?)",
@@ -53,13 +61,10 @@ def add_revision(
     db.conn.executemany(
         "INSERT INTO revision_unchecked VALUES (?, ?)", [(revision_id, n) for n in unchecked]
     )
-    if prevails:
-        set_unchecked(db, sentence_id, unchecked if status is Status.CONFIRMED else ())
-
-
-def set_unchecked(db: Database, sentence_id: int, type_ids: Iterable[int]) -> None:
-    db.execute("DELETE FROM unchecked WHERE sentence_id = ?", [sentence_id])
-    db.conn.executemany("INSERT INTO unchecked VALUES (?, ?)", [(sentence_id, n) for n in type_ids])
+    if prevails and several:
+        versions.settle(db, sentence_id)
+    elif prevails:
+        versions.set_unchecked(db, sentence_id, unchecked if status is Status.CONFIRMED else ())
 
 
 def unchecked_in(db: Database, revision_id: int) -> set[int]:
@@ -70,6 +75,34 @@ def unchecked_in(db: Database, revision_id: int) -> set[int]:
         {"id": revision_id},
     )
     return {type_id for (type_id,) in rows}
+
+
+def note_suggested(db: Database, document_id: int, places: Iterable[Extent]) -> None:
+    """Record that the labels in these places began as a model's suggestions."""
+    rows = ((document_id, *place) for place in places)
+    db.conn.executemany("INSERT OR IGNORE INTO suggested_labels VALUES (?, ?, ?)", rows)
+
+
+def suggested_by_type(db: Database) -> Counter[int]:
+    """The confirmed labels that began as suggestions."""
+    rows = db.execute(
+        """SELECT type_id, count(*) FROM current_labels
+        JOIN suggested_labels USING (document_id, start, end)
+        WHERE status = 'confirmed' GROUP BY 1"""
+    )
+    return Counter(dict(rows.fetchall()))
+
+
+def any_overlap(db: Database) -> bool:
+    sql = """SELECT 1 FROM versions v JOIN labels a ON a.revision_id = v.id
+        JOIN labels b ON b.revision_id = v.id AND b.start < a.end
+            AND (b.start, b.end, b.type_id) > (a.start, a.end, a.type_id)"""
+    return bool(db.execute(sql).fetchone())
+
+
+def moments(db: Database) -> set[tuple[float, str]]:
+    """The time and author of every revision, by which one is known again in a copy."""
+    return set(db.execute("SELECT created_at, author FROM revisions"))
 
 
 def is_saved(db: Database, decision: str) -> bool:

@@ -3,14 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from sqlite_utils import Database
 
-from spanseed.engine.records import Prediction
+from spanseed.engine.records import Prediction, flatten
+from spanseed.storage import settings
+from spanseed.storage.documents import DocumentFilter
 from spanseed.storage.runs import LIVE
 from spanseed.storage.sentences import Label, StoredSentence, count, select
-
-SAMPLED = "SELECT id FROM all_sentences WHERE run_id IS NOT NULL AND random_key < :share"
 
 _SAMPLE_SENTENCES = 4000
 _UNADAPTED = "SELECT id FROM runs WHERE options IS NULL"  # the live model, and imported files
@@ -49,8 +50,9 @@ def add_guesses(
     guesses: Iterable[tuple[StoredSentence, Prediction]],
     type_ids: Mapping[str, int],
 ) -> None:
+    nested = settings.is_nested(db)
     for sentence, guess in guesses:
-        spans = sentence.spans(guess.mentions, type_ids)
+        spans = sentence.spans(guess.mentions if nested else flatten(guess.mentions)[0], type_ids)
         add(
             db,
             run_id,
@@ -145,6 +147,15 @@ def clear(db: Database, run_id: int) -> None:
     )
 
 
+def drop_nested(db: Database) -> None:
+    """Of predicted spans that overlap, keep those that start first and end last."""
+    db.execute(
+        """DELETE FROM predicted_spans AS p WHERE EXISTS (SELECT 1 FROM predicted_spans o
+        WHERE (o.sentence_id, o.run_id) = (p.sentence_id, p.run_id) AND p.start < o.end
+            AND (o.start, -o.end, o.type_id) < (p.start, -p.end, p.type_id))"""
+    )
+
+
 def any_stored(db: Database) -> bool:
     return bool(db.execute("SELECT 1 FROM predictions LIMIT 1").fetchone())
 
@@ -164,25 +175,17 @@ def main_run(db: Database, run_id: int | None) -> int:
     return run_id if run_id and counts[run_id] > counts[LIVE] else LIVE
 
 
-def sample_share(db: Database) -> float:
-    """Suggestions are counted where the random key is below this: in all sentences, or a sample."""
-    return min(1.0, _SAMPLE_SENTENCES / max(1, count(db, "run_id >= 0")))
+def sample(db: Database, within: DocumentFilter) -> tuple[float, str, dict[str, Any]]:
+    """For this package only. Suggestions are counted in all predicted sentences, or in a sample.
 
-
-def unreviewed(db: Database, min_score: float) -> tuple[int, Counter[int], Counter[int]]:
-    """How many unconfirmed sentences have a prediction; then by type, their suggestions and labels.
-
-    Those two are estimates where `sample_share` is below 1.
+    Returns the sample's share, a query for its ids, and that query's parameters.
     """
-    values = {"score": min_score, "share": sample_share(db)}
-
-    def by_type(source: str) -> Counter[int]:
-        sql = f"""SELECT type_id, CAST(round(count(*) / :share) AS INTEGER) FROM {source}
-            AND +status != 'confirmed' AND sentence_id IN ({SAMPLED}) GROUP BY 1"""
-        return Counter(dict(db.execute(sql, values).fetchall()))
-
-    return (
-        count(db, "status != 'confirmed' AND run_id >= 0"),
-        by_type("current_suggestions WHERE score >= :score"),
-        by_type("current_labels WHERE 1"),
-    )
+    documents, values = within.sql()
+    predicted = "FROM all_sentences WHERE run_id IS NOT NULL"
+    if within:
+        predicted += f" AND document_id IN ({documents})"
+        (size,) = db.execute(f"SELECT count(*) {predicted}", values).fetchone()
+    else:
+        size = count(db, "run_id >= 0")
+    share = min(1.0, _SAMPLE_SENTENCES / max(1, size))
+    return share, f"SELECT id {predicted} AND random_key < :share", values | {"share": share}

@@ -121,7 +121,9 @@ class Project:
 
     def check_integrity(self) -> None:
         with self.reading() as db:
-            if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            (page,) = db.execute("PRAGMA page_size").fetchone()
+            is_cut_short = (self.folder / DATABASE).stat().st_size % page
+            if is_cut_short or db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 raise SpanseedError(f"{self.folder / DATABASE} {_DAMAGED}")
 
     def compact(self) -> None:

@@ -1,9 +1,10 @@
-"""Runs: one for each time a model was adapted."""
+"""Runs: one for each model that was adapted, distilled or brought in."""
 
 import json
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -14,6 +15,12 @@ from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.storage import settings
 
 LIVE = 0  # the run of the live model, which is refitted in place
+
+
+class RunKind(StrEnum):
+    ADAPTED = "adapted"
+    STUDENT = "student"
+    EXISTING = "existing"  # a token classifier from elsewhere
 
 
 @dataclass(frozen=True)
@@ -46,15 +53,31 @@ class Run:
     losses: list[float]
     has_model: bool
     set_aside: bool
+    kind: RunKind
+    teacher_id: int | None
+    sentences_per_second: float | None
 
 
 _OPTIONS, _SUMMARY = TypeAdapter(AdaptOptions), TypeAdapter(TrainingSummary)
 
 
-def add(db: Database, options: AdaptOptions, summary: TrainingSummary) -> int:
+def add(
+    db: Database,
+    options: AdaptOptions,
+    summary: TrainingSummary,
+    kind: RunKind = RunKind.ADAPTED,
+    teacher_id: int | None = None,
+) -> int:
     (run_id,) = db.execute(
-        "INSERT INTO runs (created_at, options, lesson) VALUES (?, ?, ?) RETURNING id",
-        [time.time(), _OPTIONS.dump_json(options).decode(), json.dumps(asdict(summary))],
+        "INSERT INTO runs (created_at, options, lesson, kind, teacher_id) "
+        "VALUES (?, ?, ?, ?, ?) RETURNING id",
+        [
+            time.time(),
+            _OPTIONS.dump_json(options).decode(),
+            json.dumps(asdict(summary)),
+            kind.value,
+            teacher_id,
+        ],
     ).fetchone()
     return int(run_id)
 
@@ -70,6 +93,10 @@ def set_summary(db: Database, run_id: int, summary: TrainingSummary) -> None:
 
 def set_losses(db: Database, run_id: int, losses: Sequence[float]) -> None:
     db.execute("UPDATE runs SET losses = ? WHERE id = ?", [json.dumps(losses), run_id])
+
+
+def set_speed(db: Database, run_id: int, sentences_per_second: float) -> None:
+    db.table("runs").update(run_id, {"sentences_per_second": sentences_per_second})
 
 
 def mark_saved(db: Database, run_id: int, *, set_aside: bool) -> None:
@@ -125,4 +152,7 @@ def _run(row: dict[str, Any]) -> Run:
         json.loads(row["losses"]),
         bool(row["has_model"]),
         bool(row["set_aside"]),
+        RunKind(row["kind"]),
+        row["teacher_id"],
+        row["sentences_per_second"],
     )

@@ -8,6 +8,7 @@ import regex
 from sqlite_utils import Database
 
 from spanseed.engine.text.tokenize import spaced
+from spanseed.storage.documents import DocumentFilter
 from spanseed.storage.sentences import StoredSentence, select
 
 MATCHING = "SELECT rowid FROM search WHERE search MATCH :search"
@@ -40,17 +41,40 @@ def is_indexed(text: str) -> bool:
     return bool(_INDEXED.search(text))
 
 
-def open_to(db: Database, type_id: int, phrases: Sequence[str]) -> Iterator[StoredSentence]:
+def among(db: Database, ids: Sequence[int], typed: str) -> list[int]:
+    """Those of a few sentences that match, in order. They are indexed afresh, just as before."""
+    (definition,) = db.execute("SELECT sql FROM sqlite_master WHERE name = 'search'").fetchone()
+    db.execute(definition.replace("search", "temp.sample", 1))
+    db.execute(
+        """INSERT INTO sample (rowid, text) SELECT rowid, text FROM search
+        WHERE rowid IN (SELECT value FROM json_each(?))""",
+        [json.dumps(ids)],
+    )
+    found = {
+        n for (n,) in db.execute("SELECT rowid FROM sample WHERE sample MATCH ?", [query(typed)])
+    }
+    db.execute("DROP TABLE sample")
+    return [number for number in ids if number in found]
+
+
+def open_to(
+    db: Database, type_id: int, phrases: Sequence[str], within: DocumentFilter
+) -> Iterator[StoredSentence]:
     """Sentences that may hold one of the phrases, and that nobody has checked for this type."""
-    marks = [text for text in phrases if not is_indexed(text)]
-    where = """s.id IN (
-            SELECT search.rowid FROM json_each(?) j CROSS JOIN search WHERE search MATCH j.value
-            UNION SELECT a.id FROM json_each(?) j CROSS JOIN sentences a
+    documents, values = within.sql()
+    where = f"""s.id IN (
+            SELECT search.rowid FROM json_each(:phrases) j CROSS JOIN search(j.value)
+            UNION SELECT a.id FROM json_each(:marks) j CROSS JOIN sentences a
                 WHERE instr(a.text, j.value))
         AND NOT s.reserved AND (+s.status != 'confirmed'
-            OR EXISTS (SELECT 1 FROM unchecked WHERE sentence_id = s.id AND type_id = ?))
-        ORDER BY s.id"""
-    return select(db, where, [json.dumps(list(map(phrase, phrases))), json.dumps(marks), type_id])
+            OR EXISTS (SELECT 1 FROM unchecked WHERE sentence_id = s.id AND type_id = :type))
+        AND {f"+s.document_id IN ({documents})" if within else 1} ORDER BY s.id"""
+    values |= {
+        "phrases": json.dumps(list(map(phrase, phrases))),
+        "marks": json.dumps([text for text in phrases if not is_indexed(text)]),
+        "type": type_id,
+    }
+    return select(db, where, values)
 
 
 def phrase(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from spanseed.engine.records import Example, Extent, Mention, Status, word_range
+from spanseed.engine.records import Example, Extent, Mention, Status, outer_first, word_range
 
 # Each sentence has a random key, from 0 to 1, which is its place in every random order. Those above
 # this are kept for the check set: while they are unlabelled, no model trains on them.
@@ -73,7 +73,7 @@ class StoredSentence:
     revision: Revision | None
     labels: tuple[Label, ...]
     rejections: tuple[Rejection, ...]
-    suggestions: tuple[Label, ...]  # none of them overlaps a label
+    suggestions: tuple[Label, ...]  # none overlaps a label, unless labels are nested
     confidence: float | None  # None until a model has read the sentence
 
     def slice(self, start: int, end: int) -> str:
@@ -102,7 +102,7 @@ class StoredSentence:
     def mentions(self, spans: Iterable[Label], names: Mapping[int, str]) -> tuple[Mention, ...]:
         return tuple(
             Mention(*word_range(self.words, span.start, span.end), names[span.type_id], span.score)
-            for span in spans
+            for span in sorted(spans, key=outer_first)
         )
 
     def spans(self, mentions: Iterable[Mention], ids: Mapping[str, int]) -> list[Label]:
@@ -118,6 +118,7 @@ class Tally:
     confirmed: int
     skipped: int
     to_review: int  # read by a model, and neither confirmed nor skipped
+    disputed: int
     teaching: int  # confirmed, and not in the check set
 
 
@@ -150,7 +151,7 @@ def select(
             reserved=bool(reserved),
             unchecked=frozenset(unchecked),
             revision=revision and Revision(revision[0], Origin(revision[1]), *revision[2:]),
-            labels=tuple(Label(*span) for span in sorted(drawn)),
+            labels=tuple(sorted({Label(*span) for span in drawn})),  # merging types can make twins
             rejections=tuple(Rejection(*span) for span in sorted(rejected)),
             suggestions=tuple(Label(*span) for span in sorted(guessed)),
             confidence=confidence,
@@ -219,6 +220,7 @@ def tally(db: Database) -> Tally:
         confirmed=count(db, "status = 'confirmed'"),
         skipped=count(db, "status = 'skipped'"),
         to_review=count(db, "status IN ('unseen', 'draft') AND run_id >= 0"),
+        disputed=count(db, "status = 'disputed'"),
         teaching=count(db, "status = 'confirmed' AND NOT reserved"),
     )
 

@@ -4,7 +4,22 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-Key = Literal["uid", "name", "page", "language", "run_options", "run_in_use", "live", "min_score"]
+Key = Literal[
+    "uid",
+    "name",
+    "page",
+    "language",
+    "run_options",
+    "run_in_use",
+    "live",
+    "min_score",
+    "nested",
+    "double_share",
+    "unassisted",
+    "export",
+    "vocabulary",
+    "text_language",
+]
 
 
 def get(db: Database, key: Key, default: str = "") -> str:
@@ -14,3 +29,8 @@ def get(db: Database, key: Key, default: str = "") -> str:
 
 def put(db: Database, key: Key, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, value])
+
+
+def is_nested(db: Database) -> bool:
+    """Whether labels may overlap."""
+    return get(db, "nested") == "on"

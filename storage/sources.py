@@ -84,7 +84,10 @@ def resize_source(db: Database, source_id: int, *, documents: int, sentences: in
 
 
 def remove_empty(db: Database) -> None:
-    db.execute("DELETE FROM sources WHERE documents = 0")
+    db.execute(
+        """DELETE FROM sources WHERE documents = 0 AND NOT EXISTS
+        (SELECT 1 FROM files f JOIN documents d ON d.file_id = f.id WHERE source_id = sources.id)"""
+    )
 
 
 def all_sources(db: Database) -> list[Source]:

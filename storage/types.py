@@ -9,6 +9,7 @@ from sqlite_utils import Database
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.interfaces import MAX_TYPES
 from spanseed.engine.text.tag_schemes import name_key
+from spanseed.storage import versions
 from spanseed.storage.labels import last_revision
 
 MAX_NAME_LENGTH = 80
@@ -110,6 +111,7 @@ def delete(db: Database, type_id: int) -> None:
 def _end(db: Database, type_id: int, heir: int | None) -> None:
     db.execute("UPDATE types SET counts_as = ? WHERE counts_as = ?", [heir, type_id])
     db.execute("DELETE FROM unchecked WHERE type_id = ?", [type_id])
+    versions.settle_disputes(db)
 
 
 def _checked(new: StoredType, others: list[StoredType]) -> StoredType:

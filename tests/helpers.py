@@ -18,11 +18,13 @@ from spanseed.engine.io.warnings import Notes
 from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.engine.records import Span, Status
 from spanseed.engine.text.documents import from_text
-from spanseed.storage import predictions, sentences, types
+from spanseed.storage import people, predictions, sentences, types
 from spanseed.storage.sentences import Label, Origin
+from spanseed.storage.team import Role
 from spanseed.storage.texts import Scope
 from spanseed.workflows import live
 from spanseed.workflows.annotation import editor
+from spanseed.workflows.team.actor import Actor
 from spanseed.workflows.training import adapting
 from spanseed.workflows.transfer import exporting, importing
 from spanseed.workflows.transfer.uploads import Upload
@@ -102,7 +104,19 @@ def decide(project, sentence_id, *labels, **options):
     """As an editor that has seen the sentence's last revision."""
     last = stored(project, sentence_id).revision
     made = replace(decision(sentence_id, *labels, **options), follows=last and last.token)
-    assert not editor.save(project, [made], "tester").refused
+    assert not editor.save(project, [made], Actor("tester")).refused
+
+
+def colleague(project, name, role=Role.ANNOTATOR):
+    with project.writing() as db:
+        return Actor(name, people.id_for(db, name, "Owner"), role, on_team_server=True)
+
+
+def decide_as(project, actor, sentence_id, *labels, settles=False, **options):
+    (card,) = editor.cards_of(project, [sentence_id], actor, settled=settles)
+    last = card.sentence.revision
+    made = replace(decision(sentence_id, *labels, **options), follows=last and last.token)
+    assert editor.save(project, [replace(made, settles=settles)], actor) == ([], [])
 
 
 def mark(project, sentence_id, marked_text, **options):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -30,7 +31,7 @@ def bench(tmp_path):
 
     def run(protocol, arguments, encoder=SMALL_ENCODER):
         common = f"--encoder {encoder}"
-        if protocol not in ("speed", "scale"):
+        if protocol not in ("speed", "scale", "team"):
             common += f" --results {tmp_path / 'rows.jsonl'}"
         return CliRunner().invoke(main, f"bench {protocol} {tmp_path} {arguments} {common}".split())
 
@@ -120,3 +121,11 @@ def test_the_scale_benchmark_visits_every_page(bench, tiny_encoder, monkeypatch)
 def test_the_gpu_benchmark_runs_on_a_cpu_too(tiny_encoder):
     arguments = f"bench gpu --device cpu --encoder {tiny_encoder} --sentences 30"
     assert "Agreement with the CPU: F1 100.0" in CliRunner().invoke(main, arguments.split()).stdout
+
+
+def test_people_at_once_lose_nothing_and_get_no_sentence_twice(bench, tmp_path):
+    (tmp_path / "pills" / "pool.conll").write_text(
+        "".join(f"Zinc\tO\n{n}\tO\n\n" for n in range(400))
+    )
+    result = bench("team", "pills --people 4 --seconds 4 --kills 1 --pace 0.02")
+    assert re.search(r"Lost: 0\. Dealt to two on purpose: [1-9]\d*; by mistake: 0", result.stdout)

@@ -134,10 +134,11 @@ def test_every_command_option_and_public_name_is_documented():
     assert [name for name in spanseed.__all__ if f"`{name}" not in reference] == []
 
 
-def test_an_option_that_the_command_lacks_is_not_all_that_is_advised():
+def test_evaluate_takes_the_reading_options():
     Path("numbers.conll").write_text("a 0\nb 1\n")
-    assert "convert the file first" in run("evaluate numbers.conll gold.conll", code=1).stderr
-    assert "convert the file" not in run("import project numbers.conll", code=1).stderr
+    assert "--tag-names" in run("evaluate numbers.conll numbers.conll", code=1).stderr
+    scores = run("evaluate numbers.conll numbers.conll --tag-names O,B-Drug --json").stdout
+    assert json.loads(scores)["types"]["Drug"]["f1"] == 1
 
 
 def test_a_split_needs_a_file_name():

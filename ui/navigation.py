@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.ui import identity
 from spanseed.workflows.projects import catalog
 from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project
@@ -21,11 +22,17 @@ def page(name: str) -> StreamlitPage:
     return found
 
 
+def is_open(name: str) -> bool:
+    """Whether the person's role has this page."""
+    return name in st.session_state[PAGES_KEY]
+
+
 def current_project() -> Project | None:
     """The address names the project, so that a reload or a bookmark comes back to it."""
     if key := st.query_params.get(_PROJECT_KEY) or st.session_state.get(_PROJECT_KEY):
         with suppress(SpanseedError):  # the Projects page says what is wrong with it
             project = catalog.open_project(key)
+            identity.actor(project)  # it must be one of hers
             st.session_state[_PROJECT_KEY] = key
             if st.query_params.get(_PROJECT_KEY) != key:
                 st.query_params[_PROJECT_KEY] = key
@@ -38,7 +45,8 @@ def enter(project: Project) -> NoReturn:
     st.session_state[_PROJECT_KEY] = project.folder.name
     overview = Overview.of(project)
     first = "Label" if overview.types and overview.tally.sentences else "Types"
-    name = catalog.last_page(project) or first
+    last = None if identity.member() else catalog.last_page(project)
+    name = next(name for name in (last, first, "Label") if name and is_open(name))
     st.switch_page(page(name), query_params={_PROJECT_KEY: project.folder.name})
 
 
@@ -53,7 +61,7 @@ def number_in_address(name: str) -> int | None:
 
 
 def next_step(name: str, label: str, *, primary: bool = True) -> None:
-    if st.button(
+    if is_open(name) and st.button(
         label,
         type="primary" if primary else "secondary",
         icon=":material/arrow_forward:",

@@ -11,29 +11,49 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.ui.editor.routes import ROUTES
+from spanseed.ui.gate import Gate
+from spanseed.ui.listening import LOOPBACK, Listening
 from spanseed.workflows.projects.catalog import HOME_VARIABLE, home_folder
+from spanseed.workflows.team import members
 
 __all__ = ["ROUTES", "SCRIPT", "launch"]
 
 SCRIPT = Path(__file__).parent / "entry" / "spanseed_script.py"
-_LOOPBACK = "127.0.0.1"
 _PORTS = range(8501, 8601)
 
 
-def launch(*, port: int | None, home: Path | None, open_browser: bool) -> None:
+def launch(
+    *,
+    port: int | None,
+    home: Path | None,
+    open_browser: bool,
+    listening: Listening,
+    owner: str | None,
+) -> None:
+    if owner and not listening.team:
+        raise SpanseedError("--owner applies only with --team.")
     if home:
         os.environ[HOME_VARIABLE] = str(home)
     home_folder().mkdir(parents=True, exist_ok=True)
     free = next((p for p in ([port] if port else _PORTS) if not _answers(p)), None)
     if free is None:
         raise SpanseedError(f"Port {port or _PORTS[0]} is in use; choose another with --port.")
+    url = listening.url(free)
+    if listening.team:
+        os.environ[members.URL_VARIABLE] = url
+        url = members.link_of(member := members.set_up(owner))
+        print(
+            f"The sign-in link of the owner, {member.name}. Keep it to yourself:\n{url}", flush=True
+        )
     if open_browser:
-        threading.Thread(target=_open_when_ready, args=[free], daemon=True).start()
+        threading.Thread(target=_open_when_ready, args=[free, url], daemon=True).start()
     config = tomllib.loads(Path(__file__).with_name("config.toml").read_text("utf-8"))
-    st.App(SCRIPT, routes=ROUTES).run(config=dict(_flattened(config)) | {"server.port": free})
+    app = st.App(SCRIPT, routes=ROUTES, middleware=[Middleware(Gate)] * listening.team)
+    app.run(config=dict(_flattened(config)) | listening.config(free))
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -46,10 +66,10 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 def _answers(port: int) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex((_LOOPBACK, port)) == 0
+        return probe.connect_ex((LOOPBACK, port)) == 0
 
 
-def _open_when_ready(port: int) -> None:
+def _open_when_ready(port: int, url: str) -> None:
     while not _answers(port):
         time.sleep(0.1)
-    webbrowser.open(f"http://{_LOOPBACK}:{port}")
+    webbrowser.open(url)

@@ -37,7 +37,7 @@ class _Rows:
 @dataclass(frozen=True)
 class Chain:
     labels: Sequence[str]
-    transitions: Scores  # see `engine.transitions`
+    transitions: Scores  # see `engine.decoding.transitions`
 
     def decode(self, sentences: Sequence[Scores]) -> list[Prediction]:
         """Each is [words, states]. All advance together, which is far quicker than one by one."""
@@ -48,7 +48,8 @@ class Chain:
         forward, backward = self._forward_backward(emissions, rows)
         totals = np.logaddexp.reduce(forward[rows.lasts], axis=1)
         forward -= totals.repeat(rows.lasts + 1 - rows.firsts)[:, None]
-        agreement = np.exp((forward + backward)[np.arange(len(path)), path]).clip(max=1.0)
+        marginals = np.exp(forward + backward).clip(max=1.0)
+        agreement = marginals[np.arange(len(path)), path]
 
         count = len(self.labels)
         starts = np.flatnonzero((path > 0) & (path <= count))
@@ -67,7 +68,8 @@ class Chain:
         columns = (owners, starts - firsts, lasts + 1 - firsts, path[starts] - 1, scores)
         for owner, start, end, kind, score in zip(*(c.tolist() for c in columns), strict=True):
             mentions[owner].append(Mention(start, end, self.labels[kind], score))
-        return list(map(_prediction, mentions, np.split(agreement, rows.ends[:-1])))
+        parts = (np.split(a, rows.ends[:-1]) for a in (agreement, marginals.astype(np.float32)))
+        return list(map(prediction_of, mentions, *parts))
 
     def _best_path(self, emissions: Scores, rows: _Rows) -> Indices:
         best, sources = np.empty_like(emissions), np.empty(emissions.shape, dtype=np.int64)
@@ -94,7 +96,10 @@ class Chain:
         return forward, backward
 
 
-def _prediction(mentions: list[Mention], agreement: Scores) -> Prediction:
+def prediction_of(
+    mentions: list[Mention], agreement: Scores, marginals: NDArray[np.float32] | None = None
+) -> Prediction:
+    """`agreement` is the probability of each word's chosen tag."""
     if not len(agreement):
         return _EMPTY
     scores = [mention.score or 0.0 for mention in mentions]
@@ -108,6 +113,7 @@ def _prediction(mentions: list[Mention], agreement: Scores) -> Prediction:
         tuple(mentions),
         confidence=min([float(agreement.min()), *scores]),
         uncertainty=mistakes / len(agreement) ** 0.25,
+        marginals=marginals,
     )
 
 

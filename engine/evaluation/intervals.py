@@ -13,7 +13,7 @@ from spanseed.engine.records import Example, Mention, overlap
 
 # With less to go on, an interval spans most of the scale and its middle would only mislead.
 MIN_SENTENCES, MIN_ENTITIES = 20, 10
-_DRAWS = 2000
+DRAWS = 2000
 _TAILS = (0.025, 0.975)
 
 
@@ -49,10 +49,12 @@ class Pairing(NamedTuple):
 def paired(example: Example, guesses: Sequence[Mention]) -> list[Pairing]:
     """Each pairing that is not right takes one edit. Types that nobody looked for are left out."""
     spare = [guess for guess in guesses if guess.label not in example.unchecked]
+    exact = {replace(guess, score=None): guess for guess in spare}
+    spare = [guess for bare, guess in exact.items() if bare not in example.mentions]
     pairs = []
     for truth in example.mentions:
         overlapping = [g for g in spare if overlap(g, truth)]
-        guess = next((g for g in overlapping if g.label == truth.label), None)
+        guess = exact.get(truth) or next((g for g in overlapping if g.label == truth.label), None)
         guess = guess or next(iter(overlapping), None)
         pairs.append(Pairing(truth, guess))
         spare = [other for other in spare if other is not guess]
@@ -71,15 +73,15 @@ class Comparison:
     def entities(self, label: str | None = None) -> int:
         return int(self._tallies(label)[:, 2].sum())
 
-    def figures(self, label: str | None = None) -> Figures | None:
+    def figures(self, label: str | None = None, threshold: float = 0.0) -> Figures | None:
         """For one type, or for all. None where there is too little to go on."""
         if len(self) < MIN_SENTENCES or self.entities(label) < MIN_ENTITIES:
             return None
-        right, suggested, true = _resampled(self._tallies(label))
+        right, suggested, true = _resampled(self._tallies(label, threshold))
         return Figures(
-            _interval(right / suggested) if suggested[0] >= MIN_ENTITIES else None,
-            _interval(right / true),
-            _interval(f1_score(right, suggested, true)),
+            interval_of(right / suggested) if suggested[0] >= MIN_ENTITIES else None,
+            interval_of(right / true),
+            interval_of(f1_score(right, suggested, true)),
         )
 
     def gain_over(self, other: "Comparison") -> Interval | None:
@@ -88,12 +90,12 @@ class Comparison:
             return None
         sides = (_resampled(side._tallies(None)) for side in (self, other))
         ours, theirs = (f1_score(*totals) for totals in sides)
-        return _interval(ours - theirs)
+        return interval_of(ours - theirs)
 
     def precision_above(self, threshold: float) -> Interval | None:
         right, suggested, _ = _resampled(self._tallies(None, threshold))
         enough = len(self) >= MIN_SENTENCES and suggested[0] >= MIN_ENTITIES
-        return _interval(right / suggested) if enough else None
+        return interval_of(right / suggested) if enough else None
 
     def share_above(self, threshold: float) -> float:
         """Of the suggestions."""
@@ -135,12 +137,13 @@ def _resampled(tallies: Scores) -> Scores:
     right, a stray and a missed entity, so that a faultless sample still leaves room for doubt.
     """
     rng = np.random.default_rng(0)
-    drawn = rng.exponential(size=(_DRAWS, len(tallies))) @ tallies
-    drawn += rng.gamma(0.5, size=(_DRAWS, 3)) @ np.array([[1, 1, 1], [0, 1, 0], [0, 0, 1]])
+    drawn = rng.exponential(size=(DRAWS, len(tallies))) @ tallies
+    drawn += rng.gamma(0.5, size=(DRAWS, 3)) @ np.array([[1, 1, 1], [0, 1, 0], [0, 0, 1]])
     return np.vstack([tallies.sum(axis=0), drawn]).T
 
 
-def _interval(values: Scores) -> Interval:
+def interval_of(values: Scores) -> Interval:
+    """From a value followed by its bootstrap draws."""
     value, *drawn = values.tolist()
     low, high = np.quantile(drawn, _TAILS).tolist()
     return Interval(value, min(low, value), max(high, value))

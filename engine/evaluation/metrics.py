@@ -1,6 +1,5 @@
 """Strict entity precision, recall and F1, through seqeval."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -18,7 +17,7 @@ from spanseed.engine.records import (
     Status,
     word_range,
 )
-from spanseed.engine.text.tag_schemes import tag_name, to_iob2
+from spanseed.engine.text.tag_schemes import tag_name
 
 _Count = TypeVar("_Count", float, Scores)
 
@@ -90,29 +89,24 @@ def _report(gold_entities: list[Mention], predicted_entities: list[Mention]) -> 
 
     # seqeval mangles names with outer hyphens and confuses one called "micro avg": give it numbers.
     ids = {name: str(n) for n, name in enumerate(sorted({entity.label for entity in entities}))}
-    edges = sorted({edge for entity in entities for edge in (entity.start, entity.end)})
-    place = {edge: number for number, edge in enumerate(edges)}
+    # Entities may overlap, which one row of tags cannot hold. So each gets a sentence of one word.
+    sides = set(gold_entities), set(predicted_entities)
+    distinct = list(dict.fromkeys(entities))
 
-    def as_tags(side: list[Mention]) -> list[list[str]]:
-        numbered = (Mention(place[e.start], place[e.end], ids[e.label]) for e in side)
-        return [to_iob2(len(edges), numbered)]
+    def as_tags(side: set[Mention]) -> list[list[str]]:
+        return [[f"B-{ids[entity.label]}" if entity in side else "O"] for entity in distinct]
 
     rows = classification_report(
-        as_tags(gold_entities),
-        as_tags(predicted_entities),
+        *map(as_tags, sides),
         mode="strict",
         scheme=IOB2,
         output_dict=True,
         zero_division=0,
     )
 
-    predicted = Counter(ids[entity.label] for entity in predicted_entities)
-    predicted["micro avg"] = len(predicted_entities)
-
     def score_of(key: str) -> Score:
-        precision, recall, true = (float(rows[key][n]) for n in ("precision", "recall", "support"))
-        f1 = f1_score(float(round(recall * true)), predicted[key], true)
-        return Score(precision, recall, f1, int(true))
+        precision, recall, f1 = (float(rows[key][n]) for n in ("precision", "recall", "f1-score"))
+        return Score(precision, recall, f1, int(rows[key]["support"]))
 
     return ScoreReport(score_of("micro avg"), {name: score_of(key) for name, key in ids.items()})
 

@@ -7,13 +7,16 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
+from spanseed.engine.errors import InputError
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.text import tag_schemes
+from spanseed.engine.text.tag_schemes import is_tag
 
 DOCUMENT_MARKER = "-DOCSTART-"
 
 _SAMPLE_LINES, _TITLE_LINES = 600, 10
+_WIDEST = 12
 _CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})  # CoNLL-2003 has a column of B-NP too
 _WORD_HEADINGS = ("word", "words", "token", "tokens")
 _TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "nertag", "nertags")
@@ -31,6 +34,8 @@ class Layout:
     tag: int | None = None  # None in a file of bare words
     sentence: int | None = None  # a column that numbers the sentences
     has_title: bool = False
+    inner: tuple[int, ...] = ()  # further columns of tags, for nested entities
+    sample: frozenset[str] = frozenset()  # of its tags
 
     def cells(self, line: str) -> list[str]:
         cells = _cells(line, self.separator)
@@ -44,7 +49,7 @@ class Layout:
         if len(cells) != self.width:
             return True
         return line.startswith("# ") and not (
-            "\t" in line or self.tag is None or _is_tag(cells[self.tag])
+            "\t" in line or self.tag is None or is_tag(cells[self.tag])
         )
 
     def tags_in(self, rows: Rows) -> list[str]:
@@ -54,19 +59,31 @@ class Layout:
 
 
 def find(file: File, options: ReadOptions) -> Layout:
-    return _best_reading(file, options)[0]
+    layout, rows = _best_reading(file, options)
+    if options.tags and options.labels:
+        if options.tags not in map(str, range(1, layout.width + 1)):
+            cause = f"--tags takes a column’s number here, from 1 to {layout.width}"
+            raise InputError(file.name, None, cause)
+        layout = replace(layout, tag=int(options.tags) - 1)
+    elif layout.tag is not None:
+        columns = list(zip(*(row for row in rows if len(row) == layout.width), strict=True))
+        layers = [n for n, own in enumerate(columns) if n > layout.word and _is_layer(own)]
+        if layout.tag in layers:
+            layout = replace(layout, tag=layers[0], inner=tuple(layers[1:]))
+    return replace(layout, sample=frozenset(layout.tags_in(rows)))
 
 
 def looks_tagged(file: File, options: ReadOptions) -> bool:
     """Whether a .txt or a table is really a word and its tag on each line."""
     layout, rows = _best_reading(file, options)
     found = layout.tags_in([row for row in rows if all(cell.count(" ") < 2 for cell in row)])
-    if not found or layout.width > 6 or len(found) < 0.9 * len(rows):
+    if not found or layout.width > _WIDEST or len(found) < 0.9 * len(rows):
         return False
     if all(map(str.isdigit, found)):
         return bool(options.tag_names) and not options.column
+    found = list(map(tag_schemes.normaliser(found), found))
     outside = sum(map(tag_schemes.is_outside, found))
-    is_scheme = outside and sum(map(_is_tag, found)) >= 0.9 * len(found)
+    is_scheme = outside and sum(map(is_tag, found)) >= 0.9 * len(found)
     return len(found) > 1 and bool(is_scheme or outside >= max(2, len(found) / 2))
 
 
@@ -75,7 +92,7 @@ def _best_reading(file: File, options: ReadOptions) -> tuple[Layout, Rows]:
 
     def merit(reading: tuple[Layout, Rows]) -> tuple[int, bool]:
         layout, rows = reading
-        count = sum(_is_tag(tag) or tag.isdigit() for tag in layout.tags_in(rows))
+        count = sum(is_tag(tag) or tag.isdigit() for tag in layout.tags_in(rows))
         return count, count > 0 and layout.separator not in (None, "\t")  # as in "John, B-PER"
 
     lines = list(islice(io.StringIO(file.head(options.encoding), newline=""), _SAMPLE_LINES))
@@ -85,12 +102,12 @@ def _best_reading(file: File, options: ReadOptions) -> tuple[Layout, Rows]:
 
 def _reading(lines: list[str], separator: str | None) -> tuple[Layout, Rows]:
     split = [_cells(line, separator) for line in lines]
-    untagged = list(takewhile(lambda row: not any(map(_is_tag, row)), split[:_TITLE_LINES]))
+    untagged = list(takewhile(lambda row: not any(map(is_tag, row)), split[:_TITLE_LINES]))
     top = next((n for n, row in enumerate(untagged, start=1) if _is_header(row)), 0)
     rows = [
         row
         for line, row in zip(lines[top:], split[top:], strict=True)
-        if row and DOCUMENT_MARKER not in row and (line[0] != "#" or _is_tag(row[-1]))
+        if row and DOCUMENT_MARKER not in row and (line[0] != "#" or is_tag(row[-1]))
     ]
     widths = Counter(map(len, rows))
     layout = Layout(separator, top, max(widths, key=lambda n: (widths[n], n), default=1))
@@ -102,7 +119,7 @@ def _reading(lines: list[str], separator: str | None) -> tuple[Layout, Rows]:
     layout = _by_content(layout, rows)
     # A title stands alone. Among bare type names, nothing would tell it from a word and its tag.
     is_alone = not top and untagged[1:2] == [[]] and rows[:1] == untagged[:1]
-    if is_alone and (others := layout.tags_in(rows[1:])) and all(map(_is_tag, others)):
+    if is_alone and (others := layout.tags_in(rows[1:])) and all(map(is_tag, others)):
         return replace(layout, top=1, has_title=True), rows[1:]
     return layout, rows
 
@@ -122,14 +139,22 @@ def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
     def merit(number: int) -> tuple[int, int]:
         cells, outer = columns[number], number in (0, len(columns) - 1)
         names = [cell[2:] for cell in cells if tag_schemes.has_prefix(cell)]
-        is_tags = sum(map(_is_tag, cells)) > 0.9 * len(cells)
+        is_tags = sum(map(is_tag, cells)) > 0.9 * len(cells)
         is_chunks = not outer and not _CHUNKS.isdisjoint(names)
-        return len(names) if is_tags and not is_chunks else 0, outer * sum(map(_is_tag, cells))
+        return len(names) if is_tags and not is_chunks else 0, outer * sum(map(is_tag, cells))
 
     best = max(reversed(range(len(columns))), key=merit)
     if all(cell.isdigit() for cell in columns[-1]) and not merit(best)[0]:
         return len(columns) - 1
+    if not any(merit(best)) and "0" in columns[-1]:  # among bare names, it stands for O
+        return len(columns) - 1
     return best if any(merit(best)) else None
+
+
+def _is_layer(cells: Sequence[str]) -> bool:
+    """Whether a column is of entity tags, as each of those of a nested corpus is."""
+    is_tags = all(cell == "O" or tag_schemes.has_prefix(cell) for cell in cells)
+    return is_tags and _CHUNKS.isdisjoint(cell[2:] for cell in cells)
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
@@ -141,10 +166,6 @@ def _cells(line: str, separator: str | None) -> list[str]:
     is_quoted = separator != "\t" and line.count('"') > 1
     parts = next(csv.reader([line], delimiter=separator)) if is_quoted else line.split(separator)
     return cells if any(cells := [part.strip() for part in parts]) else []
-
-
-def _is_tag(cell: str) -> bool:
-    return tag_schemes.is_outside(cell) or tag_schemes.has_prefix(cell) or cell in ("B", "I")
 
 
 def _is_header(row: Sequence[str]) -> bool:

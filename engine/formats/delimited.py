@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from spanseed.engine.errors import InputError, NoTextError
-from spanseed.engine.formats import table
+from spanseed.engine.formats import table, table_rows
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.formats.table_rows import NamedRow
 from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, File
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
@@ -19,6 +20,10 @@ csv.field_size_limit(MAX_DOCUMENT_CHARACTERS)
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    return table_rows.documents(file.name, named_rows(file, options, notes), options, notes)
+
+
+def named_rows(file: File, options: ReadOptions, notes: Notes) -> Iterator[NamedRow]:
     separator, header = find_layout(file, options)
     column, width = header.text_column(file.name, options, notes), len(header.names)
 
@@ -29,7 +34,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     if (separator == "\t" or width == 1) and not _quotes_hold(rows(strict=True), width):
         found = rows(quoting=csv.QUOTE_NONE)
     else:
-        names = next(cells for line, cells in rows() if line == header.line)
+        names = next((cells for line, cells in rows() if line == header.line), ["", ""])
         is_spaced = width > 1 and all(name.startswith(" ") for name in names[1:])
         found = rows(strict=True, skipinitialspace=is_spaced)
     for line, cells in table.body(found, header):
@@ -42,7 +47,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
                 f"{len(cells)} cells under {width} column names; "
                 f"text that holds {separator!r} must be in double quotes",
             )
-        yield table.document(header, column, cells)
+        yield NamedRow(line, table.by_name(header, cells), column)
 
 
 def find_layout(file: File, options: ReadOptions) -> tuple[str, table.Header]:

@@ -11,7 +11,7 @@ from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
 MAX_DEPTH = 100
 
 _TOO_DEEP = f"the JSON is nested too deeply, over {MAX_DEPTH} levels"
-_SPREAD_OUT = re.compile(r"\s*(\[\s*[{\]]|\{\s*[\r\n])")
+_SPREAD_OUT = re.compile(r"\s*(\[\s*[{\[\]]|\{\s*[\r\n])")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder()
@@ -23,6 +23,9 @@ def rows(file: File, encoding: str | None) -> Iterator[tuple[int, str, dict[str,
     found = _items(file, encoding) if spread_out else _lines(file, encoding)
     for number, (line, written, row) in enumerate(found, start=1):
         item = f"item {number}: " if spread_out else ""
+        match row:
+            case [str(text), dict(fields)]:  # spaCy's training pairs
+                row = {"text": text, **fields}
         try:
             _check(row, written)
         except SpanseedError as error:

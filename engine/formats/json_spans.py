@@ -1,30 +1,36 @@
 """Spans as JSON holds them: ours and Prodigy's objects, and doccano's two shapes."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from spanseed.engine.errors import SpanseedError
-from spanseed.engine.formats import offsets
+from spanseed.engine.errors import Question, SpanseedError
+from spanseed.engine.formats import json_keys, offsets
 from spanseed.engine.formats.json_rows import pop
 from spanseed.engine.formats.offsets import Claim
-from spanseed.engine.formats.options import OffsetUnit, ReadOptions
+from spanseed.engine.formats.options import WORD_UNITS, OffsetUnit, ReadOptions
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Extent, Span, Status
 
 # A column with one of these names would be taken for something else when the file is read back.
-TELLING_KEYS = ("text", "spans", "answer", "unreviewed", "pretokenized")
+TELLING_KEYS = ("text", "spans", "answer", "unreviewed", "pretokenized", "offset_unit")
 
-_OTHER_KEYS = ("entities", "label", "labels", "ents", "annotations")
-_EDGE_KEYS = frozenset({"start", "end", "start_offset", "end_offset"})
+UNIT_KEY = "offset_unit"  # in our exports for tools that count UTF-16
+
+_MANUAL_VIEWS = ("ner_manual", "spans_manual", "blocks", "relations", "review")
 _WHOLE = re.compile(r"-?\d{1,15}(\.0)? -?\d{1,15}(\.0)?")
 _NOT_ACCEPTED = ("reject", "ignore")
 
 
 def dump(span: Span) -> dict[str, Any]:
-    fields = {"start": span.start, "end": span.end, "label": span.label}
-    return fields if span.score is None else fields | {"score": round(span.score, 4)}
+    fields: dict[str, Any] = {"start": span.start, "end": span.end, "label": span.label}
+    if span.score is not None:
+        fields["score"] = round(span.score, 4)
+    if span.concept is not None:
+        fields["concept"] = span.concept
+    return fields
 
 
 def unreviewed(document: Document) -> dict[str, Any]:
@@ -36,13 +42,18 @@ def unreviewed(document: Document) -> dict[str, Any]:
 
 def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> list[Span] | None:
     """Remove the row's spans and return them, or None if nobody has labelled it."""
-    items, answer = pop(row, "spans"), _answer(row)
+    items, answer = pop(row, options.tags or "spans"), _answer(row)
     usual: OffsetUnit | None = "codepoints"
-    if items is None and (key := _other_key(row)):
-        items, usual = row.pop(key), None
-    if answer in _NOT_ACCEPTED:
+    if items is None and (keys := json_keys.with_spans(row, options)):
+        items, usual = [item for key in keys for item in row.pop(key)], None
+        if not options.offsets and options.labels and keys != ["label"]:
+            _refuse_word_offsets(text, items)
+    if row.pop(UNIT_KEY, None) == "utf16":
+        usual = "utf16"
+    if answer in _NOT_ACCEPTED or (answer == "accept" and items is None and _asks_otherwise(row)):
         row["earlier_answer"] = pop(row, "answer")  # or it would cancel the labels given later
-        notes.add("Rejected or ignored rows, read without their spans", options.labels)
+        what = "Rejected or ignored rows" if answer != "accept" else "Rows that judge no entities"
+        notes.add(f"{what}, read without their spans", options.labels)
         return None
     if answer == "accept":  # of all the row's labels as they are now, and of no later ones
         del row["answer"]
@@ -51,21 +62,65 @@ def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> 
         return None
     if not isinstance(items, list | None):
         raise SpanseedError('"spans" must be a list')
+    if answer == "accept" and _is_yes_or_no(row, items or ()):
+        row["unreviewed"] = [[0, len(text)]]
+        notes.add("Yes-or-no answers, which confirm a span and not the rest of its text")
     accepted = [item for item in items or () if _answer(item) not in _NOT_ACCEPTED]
     notes.add("Rejected spans, skipped", len(items or ()) - len(accepted))
-    spans = offsets.resolved(text, list(map(claim, accepted)), options.offsets, usual)
+    claims = [claim(part) for item in accepted for part in _singly(item)]
+    spans = offsets.resolved(text, claims, options.offsets, usual)
     return [replace(span, score=None) for span in spans] if answer == "accept" else spans
 
 
+def _singly(item: Any) -> list[Any]:
+    """A span for each of its labels, and of DataTurks' points, whose ends are inclusive."""
+    if not isinstance(item, dict):
+        return [item]
+    key = next((key for key in ("labels", "label") if isinstance(item.get(key), list)), None)
+    labelled = [item | {key: name} for name in item[key]] if key and item[key] else [item]
+    if not isinstance(points := item.get("points"), list):
+        return labelled
+    ends = (
+        point for point in points if isinstance(point, dict) and isinstance(point.get("end"), int)
+    )
+    return [
+        one | point | {"end": point["end"] + 1} for point in ends for one in labelled
+    ] or labelled
+
+
+def _refuse_word_offsets(text: str, items: list[Any]) -> None:
+    if offsets.seem_to_count_words(
+        text, [claim(part) for item in items for part in _singly(item)], len(text.split())
+    ):
+        raise SpanseedError(
+            "the offsets seem to count words; say how "
+            "(--offsets words, words-inclusive or codepoints)",
+            Question("offsets", (*WORD_UNITS, "codepoints")),
+        )
+
+
+def _asks_otherwise(row: dict[str, Any]) -> bool:
+    """Whether Prodigy's question was not about spans at all, as in classifying."""
+    if isinstance(view := row.get("_view_id"), str):
+        return view not in _MANUAL_VIEWS
+    return isinstance(row.get("label"), str) or "accept" in row or "options" in row
+
+
+def _is_yes_or_no(row: dict[str, Any], items: Iterable[Any]) -> bool:
+    if isinstance(view := row.get("_view_id"), str):
+        return view not in _MANUAL_VIEWS
+    return any(isinstance(item, dict) and "rank" in item for item in items)
+
+
 def claim(item: Any) -> Claim:
-    score = quote = None
+    score = quote = concept = None
     if isinstance(item, dict):
         fields = dict(item)
-        score, quote = fields.get("score"), fields.get("text")
+        score, quote, concept = map(fields.get, ("score", "text", "concept"))
         item = [
-            pop(fields, "start", "start_offset"),
-            pop(fields, "end", "end_offset"),
-            pop(fields, "label", "type", "labels"),
+            pop(fields, "start", "start_offset", "start_char", "begin"),
+            pop(fields, "end", "end_offset", "end_char"),
+            pop(fields, *json_keys.LABEL_KEYS),
         ]
     match item:
         # pandas writes 5 as 5.0, and some tools as "5".
@@ -74,6 +129,8 @@ def claim(item: Any) -> Claim:
         ):
             known = isinstance(score, int | float) and 0 <= score <= 1
             span = Span(int(float(start)), int(float(end)), label.strip(), score if known else None)
+            if isinstance(concept, str | int) and str(concept).strip():
+                span = replace(span, concept=str(concept).strip())
             return Claim(span, quote if isinstance(quote, str) else None)
     raise SpanseedError('a span needs whole numbers for "start" and "end" and a name for "label"')
 
@@ -87,21 +144,3 @@ def stretches(items: Any) -> list[Extent]:
 
 def _answer(fields: Any) -> str:
     return str(fields.get("answer", "")).lower() if isinstance(fields, dict) else ""
-
-
-def _other_key(row: dict[str, Any]) -> str | None:
-    """Where doccano or spaCy keeps the spans."""
-    keys = [
-        key
-        for key, value in row.items()
-        if key.strip().casefold() in _OTHER_KEYS
-        and isinstance(value, list)
-        and all(map(_has_offsets, value))
-    ]
-    return max(keys, key=lambda key: len(row[key]), default=None)
-
-
-def _has_offsets(item: Any) -> bool:
-    if isinstance(item, dict):
-        return not _EDGE_KEYS.isdisjoint(map(str.casefold, item))
-    return isinstance(item, list) and any(str(part)[:1].isdigit() for part in item)

@@ -6,12 +6,22 @@ person confirmed, and `pretokenized` says that spaces part the words and line br
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, TextIO
 
 import regex
 
 from spanseed.engine.errors import InputError, Question, SpanseedError
-from spanseed.engine.formats import huggingface, json_rows, json_spans, label_studio, offsets
+from spanseed.engine.formats import (
+    huggingface,
+    json_keys,
+    json_rows,
+    json_spans,
+    label_studio,
+    offsets,
+    spacy_files,
+    token_spans,
+)
 from spanseed.engine.formats.columns import beside
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
@@ -20,7 +30,13 @@ from spanseed.engine.records import Document, Sentence, Span, Status, word_range
 from spanseed.engine.text.documents import checked_spans, cut_at_spans, from_text, spans_in
 
 _LINE = regex.compile(r"[^\n]+")
+_TEXT_KEY = regex.compile(r'"(text|tokens|content)"\s*:')
 _SPACED_WORD = regex.compile(r"\S+")
+
+
+def recognises(head: str) -> bool:
+    """Under another ending, it would pass for prose."""
+    return bool(regex.match(r'\s*\[?\s*\{\s*"[^"\n]+"\s*:', head)) and bool(_TEXT_KEY.search(head))
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -33,25 +49,32 @@ def documents(
     for line, item, row in rows:
         notes.at = (file.name, line)
         try:
-            document = _document(row, options, notes)
+            document = document_of(row, options, notes)
         except SpanseedError as error:
             raise InputError(file.name, line, f"{item}{error}", error.question) from None
         yield document
 
 
 def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
-    for document in documents:
-        row: dict[str, Any] = {
-            "text": document.text,
-            "spans": [json_spans.dump(span) for span in document.spans],
-            **json_spans.unreviewed(document),
-        }
-        if document.pretokenized:
-            row["pretokenized"] = True
-        stream.write(json_rows.line_of(row | beside(document, json_spans.TELLING_KEYS)))
+    stream.writelines(json_rows.line_of(row_of(document)) for document in documents)
 
 
-def _document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Document:
+def row_of(document: Document) -> dict[str, Any]:
+    row: dict[str, Any] = {
+        "text": document.text,
+        "spans": [json_spans.dump(span) for span in document.spans],
+        **json_spans.unreviewed(document),
+    }
+    if document.pretokenized:
+        row["pretokenized"] = True
+    return row | beside(document, json_spans.TELLING_KEYS)
+
+
+def document_of(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Document:
+    if spacy_files.is_row(row):
+        return spacy_files.document(row, options, notes)
+    if token_spans.is_row(row, options):
+        return token_spans.document(row, options, notes)
     if huggingface.is_row(row, options):
         return huggingface.document(row, options, notes)
     if label_studio.is_task(row):
@@ -61,12 +84,20 @@ def _document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Docume
     else:
         text = _pop_text(row, options, sole=False)
         spans = json_spans.take(row, text, options, notes)
+        if spans is None and options.labels:
+            json_keys.refuse_unread_labels(row)
+    text = "\n\n".join(
+        filter(None, [text, *(_pop_more(row, name) for name in options.more_columns)])
+    )
+    if row.get("excerpt_of", ...) is None:  # it only kept the rows alike
+        del row["excerpt_of"]
     if isinstance(tokens := row.get("tokens"), list) and all(isinstance(t, dict) for t in tokens):
         del row["tokens"]  # Prodigy's, which would go stale
 
     status = Status.UNSEEN if spans is None else Status.CONFIRMED
-    cut = _from_spaced_text if row.pop("pretokenized", False) is True else from_text
-    document = cut(text, offsets.without_overlaps(text, spans or (), row, notes), status)
+    is_spaced = row.pop("pretokenized", False) is True
+    cut = _from_spaced_text if is_spaced else partial(from_text, language=options.language)
+    document = cut(text, offsets.without_overlaps(text, spans or (), row, options, notes), status)
     unreviewed = json_spans.stretches(row.pop("unreviewed", []))
     sentences = tuple(
         _as_unreviewed(sentence)
@@ -91,6 +122,14 @@ def _pop_text(row: dict[str, Any], options: ReadOptions, *, sole: bool) -> str:
         f'no "{names[0]}" string; choose the text with --column: {", ".join(keys) or "(none)"}',
         Question("column", sorted(keys, key=lambda key: -sizes[key])) if keys else None,
     )
+
+
+def _pop_more(row: dict[str, Any], name: str) -> str:
+    if name.casefold() not in (key.strip().casefold() for key in row):
+        raise SpanseedError(
+            f'no "{name}" to add to the text; there are {", ".join(row) or "no others"}'
+        )
+    return str(json_rows.pop(row, name) or "")
 
 
 def _from_spaced_text(text: str, spans: Iterable[Span], status: Status) -> Document:

@@ -4,6 +4,7 @@ Tools that run in a browser count an emoji as two. Others count a Windows line e
 byte-order mark as part of the text.
 """
 
+import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
@@ -12,10 +13,10 @@ from itertools import accumulate, product
 from typing import Any, NamedTuple
 
 from spanseed.engine.errors import Question, SpanseedError
-from spanseed.engine.formats.options import OFFSET_UNITS, OffsetUnit
+from spanseed.engine.formats.options import CHARACTER_UNITS, WORD_UNITS, OffsetUnit, ReadOptions
 from spanseed.engine.io.warnings import Notes
-from spanseed.engine.records import Span
-from spanseed.engine.text.documents import apart
+from spanseed.engine.records import MAX_DEPTH, Document, Extent, Span, depth_of, flatten
+from spanseed.engine.text.documents import checked_spans
 from spanseed.engine.text.tokenize import split_words
 
 LEFT_OUT = "spans_left_out"  # the column that keeps the spans that cannot be labels
@@ -32,17 +33,35 @@ def resolved(
     text: str, claims: Sequence[Claim], unit: OffsetUnit | None, usual: OffsetUnit | None
 ) -> list[Span]:
     """By their quotes, or else in the chosen `unit`, the format's `usual` one, or what fits."""
+    if unit in WORD_UNITS:
+        words = [word.span() for word in re.finditer(r"\S+", text)]
+        return [in_words(words, claim.span, inclusive=unit != "words") for claim in claims]
     if not any(claim.quote for claim in claims):
         return _by_unit(text, [claim.span for claim in claims], unit or usual)
     ways = countings(text, claims, unit)
     return [quoted(text, claim, ways) for claim in claims]
 
 
+def in_words(words: Sequence[Extent], span: Span, *, inclusive: bool) -> Span:
+    """From a span that counts these words."""
+    if not 0 <= span.start < span.end + inclusive <= len(words):
+        raise SpanseedError(f"the span {span.start}-{span.end} does not fit in {len(words)} words")
+    return replace(span, start=words[span.start][0], end=words[span.end + inclusive - 1][1])
+
+
+def seem_to_count_words(text: str, claims: Sequence[Claim], words: int) -> bool:
+    """As characters, some would cut a word, and all lie within the number of words."""
+    if not claims or any(claim.quote or claim.span.end > words for claim in claims):
+        return False
+    starts, ends = ({word[side] for word in split_words(text)} for side in (0, 1))
+    return not all(claim.span.start in starts and claim.span.end in ends for claim in claims)
+
+
 def countings(text: str, claims: Sequence[Claim], unit: OffsetUnit | None) -> list[Counting]:
     """The ways in which the file may count, first the one that fits most of its quotes."""
     if unit != "utf16" and all(_fits(text, *claim) for claim in claims):
         return [lambda span: span]
-    units = sorted(OFFSET_UNITS, key=lambda other: other != unit)
+    units = sorted(CHARACTER_UNITS, key=lambda other: other != unit)
     ways = [_counting(text, *way) for way in product(units, (2, 1), (0, 1))]
     return sorted(ways, key=lambda count: -sum(_fits(text, count(s), quote) for s, quote in claims))
 
@@ -61,13 +80,35 @@ def quoted(text: str, claim: Claim, ways: Sequence[Counting]) -> Span:
 
 
 def without_overlaps(
-    text: str, spans: Iterable[Span], columns: dict[str, Any], notes: Notes
+    text: str, spans: Iterable[Span], columns: dict[str, Any], options: ReadOptions, notes: Notes
 ) -> list[Span]:
-    kept, others = apart(text, spans)
-    notes.add(f"Spans under a longer one, kept only in the column {LEFT_OUT}", len(others))
+    """Unless the options ask for nested labels."""
+    ordered = checked_spans(text, spans)
+    if options.nested:
+        if depth_of(ordered) > MAX_DEPTH:
+            raise SpanseedError(f"over {MAX_DEPTH} spans cover one word")
+        return ordered
+    kept, others = flatten(ordered)
+    notes.add(
+        f"Spans under a longer one (see --nested), kept only in the column {LEFT_OUT}", len(others)
+    )
     for span in others:
         leave_out(columns, text, [span])
     return kept
+
+
+def flat_unless_nested(document: Document, options: ReadOptions, notes: Notes) -> Document:
+    """`without_overlaps`, for a document that is already cut into words."""
+    if all(depth_of(sentence.spans) < 2 for sentence in document.sentences if sentence.spans[1:]):
+        return document
+    columns = dict(document.columns)
+    sentences = tuple(
+        replace(
+            one, spans=tuple(without_overlaps(document.text, one.spans, columns, options, notes))
+        )
+        for one in document.sentences
+    )
+    return replace(document, sentences=sentences, columns=columns)
 
 
 def leave_out(columns: dict[str, Any], text: str, parts: Sequence[Span]) -> None:
@@ -105,7 +146,7 @@ def _by_unit(text: str, spans: list[Span], unit: OffsetUnit | None) -> list[Span
         raise SpanseedError(
             "the offsets may count an emoji as one character or as two; "
             "say which (--offsets codepoints or utf16)",
-            Question("offsets", OFFSET_UNITS),
+            Question("offsets", CHARACTER_UNITS),
         )
     return on_edges[0]
 

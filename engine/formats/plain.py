@@ -18,16 +18,18 @@ PART_CHARACTERS = 1_000_000
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     if options.lines:
         lines = filter(str.strip, file.lines(options.encoding))
-        return (from_text(line.rstrip("\r\n")) for line in lines)
+        return (from_text(line.rstrip("\r\n"), language=options.language) for line in lines)
     parts = enumerate(_parts(file, options), start=1)
-    return (whole(file, text, **({"part": n} if n > 1 else {})) for n, text in parts)
+    return (whole(file, text, options, **({"part": n} if n > 1 else {})) for n, text in parts)
 
 
-def whole(file: File, text: str, **columns: Any) -> Document:
+def whole(file: File, text: str, options: ReadOptions, **columns: Any) -> Document:
     """A document that is a file by itself, and so is known by that file's name."""
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise InputError(file.name, None, TOO_LONG)
-    return replace(from_text(text), columns={"file": file.source, **columns})
+    return replace(
+        from_text(text, language=options.language), columns={"file": file.source, **columns}
+    )
 
 
 def _parts(file: File, options: ReadOptions) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -11,12 +12,21 @@ from spanseed.engine.formats import (
     bundles,
     conll,
     conll_layout,
+    conllu,
     delimited,
+    doccano,
     jsonl,
+    literature,
     office,
     parquet,
     pdf,
     plain,
+    pubtator,
+    spacy_files,
+    tagged_lines,
+    web,
+    webanno,
+    word,
 )
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, TOO_LONG, File
@@ -29,15 +39,38 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".txt", ".text", ".md"], plain.read),
     **dict.fromkeys([".csv", ".tsv"], delimited.read),
     ".xlsx": office.read_workbook,
-    ".docx": office.read_word,
+    ".docx": word.read_docx,
+    ".odt": word.read_odt,
+    ".rtf": word.read_rtf,
     ".pdf": pdf.read,
+    **dict.fromkeys([".html", ".htm", ".xhtml"], web.read_html),
+    ".eml": web.read_email,
+    ".ris": literature.read_ris,
+    ".nbib": literature.read_medline,
+    **dict.fromkeys([".xml", ".nxml"], literature.read_xml),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], jsonl.read),
-    **dict.fromkeys([".conll", ".iob", ".iob2", ".bio"], conll.read),
+    **dict.fromkeys([".conll", ".conllu", ".iob", ".iob2", ".bio", ".bmes", ".ner"], conll.read),
+    # Such an ending names a corpus's split, and not its format.
+    **dict.fromkeys([".train", ".dev", ".valid", ".test", ".testa", ".testb"], plain.read),
+    ".pubtator": pubtator.read,
     ".ann": brat.read,
+    ".spacy": spacy_files.read,
     ".parquet": parquet.read,
 }
+# Formats that hide in .txt, .tsv and .conll files. Each is known by how a file begins.
+_BY_CONTENT: list[tuple[Callable[[str], bool], Reader]] = [
+    (webanno.recognises, webanno.read),
+    (pubtator.recognises, pubtator.read),
+    (literature.is_medline, literature.read_medline),
+    (literature.is_ris, literature.read_ris),
+    (conllu.recognises, conllu.read),
+    (tagged_lines.recognises, tagged_lines.read),
+    (jsonl.recognises, jsonl.read),
+]
+_LINE_READERS = (plain.read, delimited.read, conll.read)
+_HEAD_CHARACTERS = 20_000
 SUFFIXES = (*READERS, ".zip")
-_SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
+_SAVE_AS = {".doc": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".msg": ".eml"}
 
 
 def read(
@@ -59,15 +92,21 @@ def by_file(
     if not bundles.is_bundle(given):
         yield given, _documents(given, options, notes)
         return
-    any_read = False
+    any_read, members = (
+        False,
+        cache(lambda: doccano.Members(bundles.members(given), options.encoding)),
+    )
     for file in bundles.members(given):
         notes.at = (file.name, None)
         if file.suffix not in READERS:
             notes.add("Files of other kinds, skipped")
             continue
         documents = _documents(file, options, notes)
+        if file.suffix == ".jsonl" and options.labels:
+            documents = members().own(file, documents, notes)
         try:
-            first = next(documents)
+            if not (first := next(documents, None)):
+                continue
         except NoTextError as error:
             notes.at = (file.name, None)
             notes.add(f"Skipped as it {error.cause}")
@@ -85,15 +124,22 @@ def reader_for(file: File, options: ReadOptions) -> Reader:
     if file.suffix not in READERS:
         raise InputError(file.name, None, f"unknown kind of file; use one of {', '.join(SUFFIXES)}")
     reader = READERS[file.suffix]
+    if reader not in _LINE_READERS:
+        return reader
+    head = file.head(options.encoding, _HEAD_CHARACTERS)
+    if known := next((own for recognises, own in _BY_CONTENT if recognises(head)), None):
+        return known
     # Most public corpora are CoNLL in files called train.txt or train.tsv.
-    if reader in (plain.read, delimited.read) and conll_layout.looks_tagged(file, options):
-        return conll.read
-    return reader
+    is_conll = reader is conll.read or conll_layout.looks_tagged(file, options)
+    return conll.read if is_conll else reader
 
 
 def _documents(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     notes.at, kept, blank = (file.name, None), 0, 0
-    for document in reader_for(file, options)(file, options, notes):
+    reader = reader_for(file, options)
+    if reader in (*_LINE_READERS, jsonl.read) and not (options.encoding or file.is_unicode):
+        notes.add(f"Files read as {file.encoding}; if letters look wrong, see --encoding")
+    for document in reader(file, options, notes):
         if len(document.text) > MAX_DOCUMENT_CHARACTERS:
             raise InputError(*notes.at, TOO_LONG)
         if document.sentences:

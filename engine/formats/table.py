@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from spanseed.engine.errors import InputError, Question
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.warnings import Notes
-from spanseed.engine.records import Document
-from spanseed.engine.text.documents import from_text
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
@@ -22,6 +20,7 @@ class Header:
     names: list[str]
     wordiest: str  # the column with the longest cells: a guess to offer, not to act on
     merit: tuple[bool, bool, int]  # greater where the rows look more like a table
+    is_absent: bool = False  # then the names are made up, and the rows start after `line`
 
     def find(self, *wanted: str) -> str | None:
         by_key = {name.casefold(): name for name in reversed(self.names)}
@@ -37,16 +36,23 @@ class Header:
         if found := self.find(*options.text_names):
             notes.add("First rows that read like text, taken as column names", _is_prose(found))
             return found
+        if not options.column and (found := self.find("tokens")):
+            return found
+        if self.is_absent and len(self.names) == 1 and not options.column:
+            return self.names[0]
         problem = "which column holds the text?"
         if options.column:
             problem = f"no column is called “{options.column}”."
         cause = f"{problem} Choose with --column: {', '.join(self.names)}"
-        raise InputError(source, self.line, cause, self.question())
+        cause += ". If that row is text too, add --header 0" * (not self.is_absent)
+        raise InputError(source, self.line + self.is_absent, cause, self.question())
 
 
 def find_header(rows: Iterable[Row], options: ReadOptions) -> Header | None:
     """The row of column names, below any title. None if there are no rows."""
-    sample = list(islice(filled(rows), _SAMPLE_ROWS))
+    sample = list(
+        islice((row for row in filled(rows) if row[0] >= (options.header or 0)), _SAMPLE_ROWS)
+    )
     if not sample:
         return None
     wanted = {name.strip().casefold() for name in options.text_names}
@@ -60,21 +66,38 @@ def find_header(rows: Iterable[Row], options: ReadOptions) -> Header | None:
     proven = [n for n in heading if any(_holds_text(sample[n:], place) for place in heading[n])]
     named = proven + [n for n in heading if heading[n] and (options.column or n <= wide[0])]
     first = next((n for n in named if n in wide), (named or wide)[0])
-    line, cells = sample[first]
-    names = _distinct_names(cells)
     merit = (bool(named), usual > 1 and first in wide, agreeing)
-    return Header(line, names, names[_wordiest(sample[first:])], merit)
+    if options.header is not None:
+        first = 0
+    elif (
+        not named
+        and first
+        and _is_data(sample[first][1])
+        and width(sample[first - 1][1]) == usual - 1
+    ):
+        first -= 1  # its last column has no name
+    line, cells = sample[first]
+    cells = cells + [""] * (usual - len(cells)) * (not named)
+    if options.header == 0 or (options.header is None and not named and _is_data(cells)):
+        names = _by_position(cells)
+        return Header(line - 1, names, names[_wordiest([(0, names), *sample[first:]])], merit, True)
+    names = _distinct_names(cells)
+    return Header(line, names, names[_wordiest([(line, names), *sample[first + 1 :]])], merit)
 
 
 def body(rows: Iterable[Row], header: Header) -> Iterator[Row]:
     return (row for row in filled(rows) if row[0] > header.line)
 
 
-def document(header: Header, column: str, cells: Sequence[str]) -> Document:
+def by_name(header: Header, cells: Sequence[str]) -> dict[str, str]:
     columns = dict(zip(header.names, [*cells, *[""] * len(header.names)], strict=False))
     unnamed = enumerate(cells[len(header.names) :], start=len(header.names) + 1)
     columns |= {f"column {number}": cell for number, cell in unnamed if cell.strip()}
-    return replace(from_text(columns.pop(column)), columns=columns)
+    return columns
+
+
+def _by_position(names: Sequence[str]) -> list[str]:
+    return [f"column {number}" for number in range(1, len(names) + 1)]
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -90,6 +113,14 @@ def _holds_text(rows: list[Row], column: int) -> bool:
     under = ["".join(cells[column : column + 1]) for _, cells in rows[1:]]
     return bool(under) and (
         column == _wordiest(rows) or sum(map(_is_prose, under)) > len(under) / 2
+    )
+
+
+def _is_data(cells: Sequence[str]) -> bool:
+    """No column is named by a number alone, or by a whole sentence."""
+    texts = [cell.strip() for cell in cells if cell.strip()]
+    return any(text.isdigit() and len(text) != 4 for text in texts[:1]) or any(
+        text.endswith((".", "!")) and len(text.split()) > 2 for text in texts
     )
 
 

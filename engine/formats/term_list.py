@@ -9,7 +9,7 @@ from spanseed.engine.io.warnings import Notes
 SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 MAX_TERM_LENGTH = 200
 # Names under which a table usually keeps its terms, likeliest first.
-NAMES = ("term", "terms", "name", "names", "text")
+NAMES = ("term", "terms", "name", "names", "text", "preferred term", "preferred label")
 
 
 def find_header(file: File) -> table.Header:
@@ -28,8 +28,8 @@ def read(file: File, column: str | None = None) -> list[str]:
     if column is None:
         texts = file.text(None).splitlines()
     else:
-        rows = office.read_workbook if file.suffix == ".xlsx" else delimited.read
-        texts = [row.text for row in rows(file, ReadOptions(column=column), Notes())]
+        rows = office.named_rows if file.suffix == ".xlsx" else delimited.named_rows
+        texts = [row.cells[row.column] for row in rows(file, ReadOptions(column=column), Notes())]
     terms = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in texts))))
     if not terms:
         raise InputError(file.name, None, "holds no terms")

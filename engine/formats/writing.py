@@ -15,11 +15,15 @@ from spanseed.engine.formats import (
     huggingface,
     jsonl,
     label_studio,
+    parquet,
     prodigy,
+    pubtator,
+    reading_copy,
 )
 from spanseed.engine.io.atomic import staged
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Status
+from spanseed.engine.text.documents import flattened
 from spanseed.engine.text.tag_schemes import check_distinct, tag_name
 
 
@@ -29,6 +33,8 @@ class Format:
     write: Callable[[Iterable[Document], Path, Notes], None]
     marks_unreviewed: bool = False
     spaces_in_names: bool = True
+    holds_nested: bool = True
+    holds_concepts: bool = False
     escapes_nul: bool = True  # a bare NUL makes a text file pass for binary, or for UTF-16
 
 
@@ -42,19 +48,32 @@ def _as_text(
         write(documents, stream, notes)
 
 
+def _text(
+    suffix: str, write: Callable[[Iterable[Document], TextIO, Notes], None], **traits: bool
+) -> Format:
+    return Format(suffix, partial(_as_text, write), **traits)
+
+
+_OURS = {"marks_unreviewed": True, "holds_concepts": True}
+_TO_READ = {"marks_unreviewed": True, "escapes_nul": False}
 # Of those with the same suffix, the first is meant unless another is named.
 FORMATS = {
-    "conll": Format(
-        ".conll", partial(_as_text, conll.write), spaces_in_names=False, escapes_nul=False
+    "conll": _text(".conll", conll.write, spaces_in_names=False, escapes_nul=False),
+    "jsonl": _text(".jsonl", jsonl.write, **_OURS),
+    "parquet": Format(".parquet", parquet.write, **_OURS),
+    "xlsx": Format(".xlsx", entity_table.write_workbook, **_OURS),
+    "csv": Format(".csv", entity_table.write_csv, **_OURS, escapes_nul=False),
+    "huggingface": _text(".jsonl", huggingface.write, spaces_in_names=False, holds_nested=False),
+    "prodigy": _text(".jsonl", prodigy.write, **_OURS),
+    "doccano": _text(".jsonl", doccano.write),
+    "label-studio": _text(".json", label_studio.write, marks_unreviewed=True),
+    "brat": Format(
+        ".zip", brat.write, spaces_in_names=False, escapes_nul=False, holds_concepts=True
     ),
-    "jsonl": Format(".jsonl", partial(_as_text, jsonl.write), marks_unreviewed=True),
-    "xlsx": Format(".xlsx", entity_table.write_workbook, marks_unreviewed=True),
-    "csv": Format(".csv", entity_table.write_csv, marks_unreviewed=True, escapes_nul=False),
-    "huggingface": Format(".jsonl", partial(_as_text, huggingface.write), spaces_in_names=False),
-    "prodigy": Format(".jsonl", partial(_as_text, prodigy.write), marks_unreviewed=True),
-    "doccano": Format(".jsonl", partial(_as_text, doccano.write)),
-    "label-studio": Format(".json", partial(_as_text, label_studio.write), marks_unreviewed=True),
-    "brat": Format(".zip", brat.write, spaces_in_names=False, escapes_nul=False),
+    "pubtator": _text(".pubtator", pubtator.write, escapes_nul=False, holds_concepts=True),
+    "html": _text(".html", reading_copy.write_html, **_TO_READ, holds_nested=False),
+    "docx": Format(".docx", reading_copy.write_word, **_TO_READ, holds_nested=False),
+    "text": _text(".txt", reading_copy.write_text, **_TO_READ),
 }
 _BY_SUFFIX = {one.suffix: one for one in reversed(FORMATS.values())} | {".ann": FORMATS["brat"]}
 
@@ -103,7 +122,7 @@ def _watched(documents: Iterable[Document], chosen: Format, notes: Notes) -> Ite
         if not chosen.escapes_nul and (count := document.text.count("\0")):
             notes.add("NUL characters, written as \ufffd", count)
             document = replace(document, text=document.text.replace("\0", "\ufffd"))
-        yield document
+        yield document if chosen.holds_nested else flattened(document, notes)
     notes.at = None
     if labels and not chosen.marks_unreviewed:
         notes.add("Sentences that nobody confirmed, which this format cannot mark", unconfirmed)

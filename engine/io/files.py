@@ -1,5 +1,6 @@
 """A file that a user brings, wherever it lies, read a little at a time."""
 
+import errno
 import hashlib
 import io
 import lzma
@@ -9,7 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import dropwhile
 from pathlib import Path, PurePath
 from typing import IO, Self
 from zipfile import BadZipFile
@@ -22,9 +22,9 @@ MAX_FILE_MEGABYTES = 1000
 MAX_DOCUMENT_CHARACTERS = 50_000_000
 TOO_LONG = f"over {MAX_DOCUMENT_CHARACTERS:,} characters in one piece; split it into parts"
 
-# What Notepad and Excel write. Given every code page, the detector takes French for Latvian.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1252", "cp1251", "cp932", "cp949", "gb18030"]
+_DETECTED_BYTES = 2**22
+# On a few lines the detector cannot tell Spanish from Polish, and the first is the commoner.
+_WESTERN, _WESTERN_LEAD = "Windows-1252", 0.025
 _BLOCK = 2**17
 
 
@@ -54,10 +54,18 @@ class File:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
-            with self.opener() as stream:
+            with self._opened() as stream:
                 yield stream
         except (BadZipFile, EOFError, NotImplementedError, lzma.LZMAError, zlib.error) as error:
             raise InputError(self.name, None, f"cannot be unpacked ({error})") from None
+
+    def _opened(self) -> IO[bytes]:
+        try:
+            return self.opener()
+        except (ValueError, OSError) as error:  # an archive's entry may point outside it
+            if self.path or getattr(error, "errno", errno.EINVAL) != errno.EINVAL:
+                raise
+            raise BadZipFile(error) from None
 
     def data(self) -> bytes:
         with self.open() as stream:
@@ -73,7 +81,7 @@ class File:
 
     def pieces(self, encoding: str | None, size: int = _BLOCK) -> Iterator[str]:
         """The text as it is: each line with its ending, and a longer one in pieces of `size`."""
-        encoding, line = encoding or self._encoding or "", 1
+        encoding, line = encoding or self.encoding or "", 1
         with self.open() as stream:
             try:
                 text = io.TextIOWrapper(stream, encoding, newline="")
@@ -83,7 +91,8 @@ class File:
                     yield piece
                     piece = text.readline(size)
             except (LookupError, UnicodeError) as error:
-                cause = f"cannot be read as {f'{encoding} ' * bool(encoding)}text; save it as UTF-8"
+                cause = f"cannot be read as {f'{encoding} ' * bool(encoding)}text; "
+                cause += "save it as UTF-8, or see --encoding"
                 if not isinstance(error, UnicodeDecodeError):
                     raise InputError(self.name, None, cause) from None
                 line += error.object.count(b"\n", 0, error.start)
@@ -111,21 +120,50 @@ class File:
         return "".join(taken)
 
     @cached_property
-    def _encoding(self) -> str | None:
-        """Plain ASCII says nothing about the encoding, so the sample starts where that ends."""
-        telling = dropwhile(lambda block: block.isascii() and 0 not in block, self._blocks())
-        sample = next(telling, b"") + next(telling, b"")
-        found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_ENCODINGS)
-        return found["encoding"] if sample else "utf-8"
+    def encoding(self) -> str | None:
+        """What its beginning seems to be in. None if that is no text at all."""
+        with self.open() as stream:
+            head = stream.read(_DETECTED_BYTES)
+        if _is_meant_as_utf8(head):
+            return "utf-8"
+        guesses = chardet.detect_all(
+            head,
+            True,
+            max_bytes=len(head),
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            prefer_superset=True,
+        )
+        best = max(
+            guesses, key=lambda g: g["confidence"] + _WESTERN_LEAD * (g["encoding"] == _WESTERN)
+        )
+        return best["encoding"]
+
+    @property
+    def is_unicode(self) -> bool:
+        """If not, its encoding is a guess."""
+        return (self.encoding or "").lower().startswith("utf")
 
     def _blocks(self) -> Iterator[bytes]:
         with self.open() as stream:
             yield from iter(partial(stream.read, _BLOCK), b"")
 
 
+def _is_meant_as_utf8(data: bytes) -> bool:
+    """A stray byte must be named as a fault. The detector would garble all the rest instead."""
+    text = data.decode(errors="ignore")
+    stray = len(data) - len(text.encode())
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return beyond_ascii >= 2 * stray and (beyond_ascii > 0 or 0 not in data)
+
+
 def check_size(name: str, size: int) -> None:
     if size > MAX_FILE_MEGABYTES * 2**20:
         raise InputError(name, None, f"over {MAX_FILE_MEGABYTES:,} MB; split it into parts")
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def typed_path(text: str) -> Path:

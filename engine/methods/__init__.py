@@ -9,8 +9,9 @@ from typing import Any, cast
 
 from spanseed.engine import start
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.methods import nested
 from spanseed.engine.models import hardware
-from spanseed.engine.models.checkpoint import read_manifest
+from spanseed.engine.models.checkpoint import INNER, read_manifest
 from spanseed.engine.models.interfaces import (
     DEFAULT_ENCODER,
     DEFAULT_METHOD,
@@ -60,6 +61,17 @@ ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE"}
 
 @hardware.explaining_memory_errors()
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
+    """Unless the options ask for nested mentions, it learns only the outermost."""
+    outer, inner = (list(map(view, task.examples)) for view in (nested.outermost, nested.innermost))
+    if not options.nested or outer == inner:
+        return _adapt(replace(task, examples=outer), options, on_progress)
+    return nested.NestedTagger(
+        _adapt(replace(task, examples=outer), options, on_progress),
+        _adapt(replace(task, examples=inner), options, on_progress),
+    )
+
+
+def _adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
     method = _recipe(options.method).method
     options = resolved(options)
     if options.settings["start"] == NO_START:
@@ -78,10 +90,14 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> Tagger:
 def load(
     folder: Path, device: str, on_progress: OnProgress, *, full_precision: bool = False
 ) -> Tagger:
-    name = read_manifest(folder).method
-    wants_fast = not full_precision and _has_fast_form(name, device)
+    manifest = read_manifest(folder)
+    wants_fast = not full_precision and _has_fast_form(manifest.method, device)
     fast = _load_fast(folder, on_progress) if wants_fast else None
-    return fast or _recipe(name).method.load(folder, device, on_progress)
+    tagger = fast or _recipe(manifest.method).method.load(folder, device, on_progress)
+    if not manifest.nested:
+        return tagger
+    inner = load(folder / INNER, device, on_progress, full_precision=full_precision)
+    return nested.NestedTagger(tagger, inner)
 
 
 def resolved(options: AdaptOptions) -> AdaptOptions:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,11 +12,18 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.io.atomic import staged
+from spanseed.engine.io.files import sha256_of
 from spanseed.engine.records import EntityType
 
-FORMAT_VERSION = 2  # 1 has no start
+FORMAT_VERSION = 2  # 1 has no start, and is never nested
 MANIFEST = "spanseed.json"
 WEIGHTS = "weights.safetensors"
+INNER = "inner"  # the folder of a nested model's second half
+# What makes up a model of any kind. A trainer's logs, pickled arguments and checkpoints do not.
+MODEL_FILE = re.compile(
+    rf"({INNER}/)?[\w-]+\.(json|safetensors|txt|model|codes|md)"
+    r"|pytorch_model\.bin|onnx/model\w*\.onnx"
+)
 
 _Details = TypeVar("_Details", bound=BaseModel)
 
@@ -39,6 +47,7 @@ class Manifest:
     encoder: EncoderSource
     details: dict[str, Any]  # the method's own
     demonstration: str = ""  # the text that the model reads after every sentence, if any
+    nested: bool = False  # a model of the innermost mentions lies in the folder `INNER`
 
 
 class _Header(BaseModel):
@@ -54,10 +63,17 @@ def fingerprint_of(weights: Mapping[str, Any]) -> str:
     return hashlib.sha256(b"".join(beginnings)).hexdigest()[:16]
 
 
+def files_in(folder: Path) -> list[str]:
+    names = (
+        file.relative_to(folder).as_posix() for file in [*folder.glob("*"), *folder.glob("*/*")]
+    )
+    return sorted(filter(MODEL_FILE.fullmatch, names))
+
+
 def check_writable(folder: Path) -> None:
     """Saving replaces the folder, so it must hold nothing but an earlier model."""
     if folder.exists() and not (
-        folder.is_dir() and {path.name for path in folder.iterdir()} <= {MANIFEST, WEIGHTS}
+        folder.is_dir() and {path.name for path in folder.iterdir()} <= {MANIFEST, WEIGHTS, INNER}
     ):
         raise SpanseedError(f"{folder} holds something other than a model; choose a new folder.")
 
@@ -67,8 +83,15 @@ def save(folder: Path, manifest: Manifest, write_weights: Callable[[Path], None]
     with staged(folder.resolve()) as draft:
         draft.mkdir()
         write_weights(draft / WEIGHTS)
-        fields = {"format": FORMAT_VERSION, "weights_sha256": _digest(draft)} | asdict(manifest)
+        fields = {"format": FORMAT_VERSION, "weights_sha256": sha256_of(draft / WEIGHTS)} | asdict(
+            manifest
+        )
         (draft / MANIFEST).write_text(json.dumps(fields, ensure_ascii=False, indent=2), "utf-8")
+
+
+def mark_nested(draft: Path) -> None:
+    fields = json.loads((draft / MANIFEST).read_bytes()) | {"nested": True}
+    (draft / MANIFEST).write_text(json.dumps(fields, ensure_ascii=False, indent=2), "utf-8")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -95,7 +118,7 @@ def sound_weights(folder: Path) -> Path:
     """The weights' file, once it has proved to be the one that was saved."""
     try:
         header = _Header.model_validate_json((folder / MANIFEST).read_bytes())
-        if header.weights_sha256 == _digest(folder):
+        if header.weights_sha256 == sha256_of(folder / WEIGHTS):
             return folder / WEIGHTS
     except (FileNotFoundError, ValidationError) as error:
         raise damaged(folder) from error
@@ -103,9 +126,4 @@ def sound_weights(folder: Path) -> Path:
 
 
 def damaged(folder: Path) -> SpanseedError:
-    return SpanseedError(f"The model in {folder} is damaged. Copy it afresh, or adapt again.")
-
-
-def _digest(folder: Path) -> str:
-    with (folder / WEIGHTS).open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    return SpanseedError(f"The model in {folder} is damaged. Copy it afresh, or make it again.")

@@ -4,13 +4,11 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, tee
-from pathlib import Path
 
-from spanseed.engine import formats
-from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models import hardware
 from spanseed.engine.models.interfaces import Tagger
-from spanseed.engine.progress import OnProgress, Progress
+from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 from spanseed.engine.records import Document, Prediction, Status, Words
 
 # Enough to sort well by length, and few enough to keep memory flat and progress moving.
@@ -33,30 +31,40 @@ class Predictor:
         asked = list(map(tuple, sentences))
         found = {words: self._recent.pop(words) for words in set(asked) & self._recent.keys()}
         new = [words for words in dict.fromkeys(asked) if words not in found]
-        found.update(zip(new, self._tagger.predict(new), strict=True))
+        lean = (replace(guess, marginals=None) for guess in self._tagger.predict(new))
+        found.update(zip(new, lean, strict=True))
         self._recent.update((words, found[words]) for words in asked)
         while len(self._recent) > _REMEMBERED_SENTENCES:
             self._recent.popitem(last=False)
         return [found[words] for words in asked]
 
 
-def count_sentences(source: Path, options: ReadOptions) -> int:
-    """Counting first also finds a faulty line now, and not after an hour of tagging."""
-    return sum(len(document.sentences) for document in formats.read(source, options))
+def predict_all(
+    tagger: Tagger, device: str, sentences: Iterator[Words]
+) -> Iterator[list[Prediction]]:
+    return map(Predictor(tagger).predict, chunks(sentences, chunk_size(device)))
 
 
 def tag_documents(
-    tagger: Tagger, documents: Iterable[Document], device: str, total: int, on_progress: OnProgress
+    tagger: Tagger, documents: Iterable[Document], device: str, min_score: float = 0.0
 ) -> Iterator[Document]:
-    """The same documents with predictions for spans. `total` counts their sentences."""
+    """The same documents with predictions for spans. Only a chunk of them is held at a time."""
     ahead, behind = tee(documents)
-    found = map(Predictor(tagger).predict, chunks(ahead, chunk_size(device)))
-    return with_predictions(behind, found, total, on_progress)
+    found = predict_all(tagger, device, sentences_of(ahead))
+    return with_predictions(behind, found, 0, ignore_progress, min_score)
 
 
-def chunks(documents: Iterable[Document], size: int) -> Iterator[list[Words]]:
-    words = (document.words_of(s) for document in documents for s in document.sentences)
-    return iter(lambda: list(islice(words, size)), [])
+def sentences_of(documents: Iterable[Document]) -> Iterator[Words]:
+    return (document.words_of(s) for document in documents for s in document.sentences)
+
+
+def chunks(sentences: Iterator[Words], size: int) -> Iterator[list[Words]]:
+    return iter(lambda: list(islice(sentences, size)), [])
+
+
+def check_confidence(min_score: float) -> None:
+    if not 0 <= min_score <= 1:
+        raise SpanseedError(f"The confidence must be from 0 to 1, not {min_score}.")
 
 
 def with_predictions(
@@ -64,6 +72,7 @@ def with_predictions(
     found: Iterable[list[Prediction]],
     total: int,
     on_progress: OnProgress,
+    min_score: float,
 ) -> Iterator[Document]:
     """`found` has a prediction for each of the documents' sentences, chunk by chunk."""
 
@@ -76,7 +85,10 @@ def with_predictions(
     in_turn = reported()
     for document in documents:
         sentences = [
-            sentence.with_mentions(next(in_turn).mentions, Status.PREDICTED)
+            sentence.with_mentions(
+                (m for m in next(in_turn).mentions if (m.score or 0.0) >= min_score),
+                Status.PREDICTED,
+            )
             for sentence in document.sentences
         ]
         yield replace(document, sentences=tuple(sentences))

@@ -10,6 +10,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.settings import MethodSettings
 from spanseed.engine.progress import OnProgress
 from spanseed.engine.records import EntityType, Example, Prediction, Term, Words
+from spanseed.engine.text.phrase_matcher import covered
 from spanseed.engine.text.tag_schemes import check_distinct
 
 DEFAULT_METHOD = "tfp"
@@ -34,9 +35,7 @@ class Task:
         counts = self.mention_counts()
         if not names:
             raise SpanseedError("There is nothing to learn from: label at least one entity.")
-        if counts and all(
-            len(e.words) == sum(m.end - m.start for m in e.mentions) for e in self.examples
-        ):
+        if counts and all(len(e.words) == len(covered(e.mentions)) for e in self.examples):
             raise SpanseedError(
                 "Every word is labelled. Add a sentence with words that are not entities."
             )
@@ -62,6 +61,7 @@ class AdaptOptions:
     seed: int = 0
     device: str = "auto"
     full_precision: bool = False  # on a CPU, tag in torch and not in 8 bits
+    nested: bool = False  # learn the mentions inside others too
     settings: Mapping[str, Any] = field(default_factory=dict)  # those that differ from the method's
 
     def __post_init__(self) -> None:

@@ -15,32 +15,39 @@ from spanseed.engine.models.checkpoint import fingerprint_of
 # An encoder's top layers serve its pre-training task, and find entities worse than its middle ones.
 _KEPT_SHARE = 2 / 3
 _KEPT_SHARE_BY_FAMILY = {"mpnet": 1 / 2}
-_LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
 @lru_cache(maxsize=2)
 def load_pretrained(name: str, folder: Path, layers: int | None) -> tuple[Any, Any, str]:
     """The model with its lowest `layers`, its tokenizer, and its weights' fingerprint."""
-    # Dropping layers on purpose would otherwise print a page of warnings.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    silence()
     try:
-        config = transformers.AutoConfig.from_pretrained(folder, **_LOCAL)
+        config = transformers.AutoConfig.from_pretrained(folder, **LOCAL_ONLY)
         _check_family(config)
         tokenizer = _tokenizer(folder, config)
         share = _KEPT_SHARE_BY_FAMILY.get(config.model_type, _KEPT_SHARE)
         depth = config.num_hidden_layers
         config.num_hidden_layers = min(depth, layers or math.ceil(share * depth))
         model = transformers.AutoModel.from_pretrained(
-            folder, config=config, dtype=torch.float32, **_LOCAL
+            folder, config=config, dtype=torch.float32, **LOCAL_ONLY
         ).eval()
         model.pooler = None  # unused, and drawn at random where the checkpoint has none
         _try_out(model, tokenizer)
     except Exception as error:  # each family and each tokenizer has its own ways to fail
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise SpanseedError(f"Cannot use the encoder {name}: {cause}") from error
+        raise SpanseedError(f"Cannot use the encoder {name}: {first_line(error)}") from error
     weights = {name: part.detach().numpy() for name, part in model.named_parameters()}
     return model, tokenizer, fingerprint_of(weights)
+
+
+def silence() -> None:
+    """Dropping layers on purpose would otherwise print a page of warnings."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+
+def first_line(error: Exception) -> str:
+    return (str(error).strip() or type(error).__name__).splitlines()[0]
 
 
 def _check_family(config: Any) -> None:
@@ -54,7 +61,9 @@ def _check_family(config: Any) -> None:
 
 
 def _tokenizer(folder: Path, config: Any) -> Any:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=True, **_LOCAL)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(
+        folder, add_prefix_space=True, **LOCAL_ONLY
+    )
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
         raise _wrong_family(config)
     # Without its files, transformers makes a tokenizer that reads every word as unknown.

@@ -1,7 +1,7 @@
 """The training loop. It knows a method only by its loss."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 
 import torch
@@ -32,13 +32,14 @@ def train(
     steps: int,
     learning_rate: float,
     head_rate: float | None = None,
+    pretrained: Container[nn.Parameter] | None = None,
     stage: str,
     on_progress: OnProgress,
 ) -> None:
-    """Take a fixed number of steps. What is not in the encoder may learn at its own rate."""
+    """Take a fixed number of steps. Weights that are not `pretrained` may have their own rate."""
     trained = [weights for weights in model.parameters() if weights.requires_grad]
-    encoder = next(part for part in model.modules() if isinstance(part, Encoder))
-    pretrained = set(encoder.parameters())
+    if pretrained is None:
+        pretrained = set(next(m for m in model.modules() if isinstance(m, Encoder)).parameters())
     groups = [
         {"params": [w for w in trained if w in pretrained], "lr": learning_rate},
         {"params": [w for w in trained if w not in pretrained], "lr": head_rate or learning_rate},

@@ -1,22 +1,19 @@
 """An encoder in ONNX Runtime that reads a prompt after each sentence."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
-import psutil
 
 from spanseed.engine.models.windows import MAX_POSITIONS, Floats, Passage, cut, room_in
 from spanseed.engine.onnx.graph import layer_stack
 from spanseed.engine.onnx.pretrained import Pretrained
+from spanseed.engine.onnx.sessions import session_of, thread_count
 from spanseed.engine.records import Words
 
 _BATCH_POSITIONS = 512
-_MOST_THREADS = 16
 _MOST_SAMPLES = 16
 
 # From a passage, its words' states and the prompt's, to a row of scores for each word.
@@ -50,9 +47,6 @@ class PromptedEncoder:
         self._bias = _distance_bias(weights.get("encoder.relative_attention_bias.weight"))
 
         layers, heads = pretrained.layers, config["num_attention_heads"]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # whole batches side by side use the cores better
-        onnxruntime.disable_telemetry_events()  # in case our caller imported it first
         graph = layer_stack(
             weights,
             pretrained.family.parts,
@@ -60,7 +54,7 @@ class PromptedEncoder:
             heads=heads,
             epsilon=config["layer_norm_eps"],
         )
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = session_of(graph)
         self._nothing = np.zeros((layers, heads, 0, prompt.shape[1] // heads), np.float32)
         self._remembered = self._remember(samples) if len(prompt) else None
 
@@ -69,7 +63,7 @@ class PromptedEncoder:
             readings = zip(batch, *self._read(batch), strict=True)
             return [(p, head(p, _by_word(p, own), prompt)) for p, own, prompt in readings]
 
-        with ThreadPoolExecutor(_thread_count()) as pool:
+        with ThreadPoolExecutor(thread_count()) as pool:
             for results in pool.map(scored, _batches(self._passages(sentences))):
                 yield from results
 
@@ -137,11 +131,3 @@ def _distance_bias(table: Floats | None) -> Floats:
     wide = 8 + (2 * np.log2(distances.clip(min=8) / 8)).astype(int)
     classes = np.where(distances < 8, distances, wide.clip(max=15)) + 16 * (ahead > 0)
     return np.ascontiguousarray(table.T[:, classes])
-
-
-def _thread_count() -> int:
-    """OMP_NUM_THREADS is how people, and Ray, hold a model to fewer cores."""
-    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
-        return max(1, int(asked))
-    allowed: list[int] = getattr(psutil.Process(), "cpu_affinity", list)()
-    return min(len(allowed) or os.cpu_count() or 1, _MOST_THREADS)

@@ -2,22 +2,20 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from tokenizers import Tokenizer
 
 from spanseed.engine import start
 from spanseed.engine.models.checkpoint import EncoderSource, fingerprint_of
 from spanseed.engine.models.hub import locate
-from spanseed.engine.models.windows import MAX_WORD_PIECES, Floats, Pieces
+from spanseed.engine.models.windows import Floats
 from spanseed.engine.onnx.graph import Parts
+from spanseed.engine.onnx.vocabulary import Vocabulary
 from spanseed.engine.progress import OnProgress
-from spanseed.engine.records import Words
 
 
 class Family(NamedTuple):
@@ -46,30 +44,8 @@ class Pretrained:
     family: Family
     layers: int
     weights: dict[str, Floats]  # under the names that torch gives them
-    vocabulary: "Vocabulary"
+    vocabulary: Vocabulary
     shape_embeddings: Floats | None  # a start's
-
-
-class Vocabulary:
-    def __init__(self, file: Path) -> None:
-        self._tokenizer = tokenizer = Tokenizer.from_file(str(file))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text
-        self.first, self.separator = tokenizer.encode("").ids
-        unknown = map(tokenizer.token_to_id, ("[UNK]", "<unk>"))
-        self._unknown = [next((found for found in unknown if found is not None), self.separator)]
-
-    def pieces(self, sentences: Sequence[Words]) -> list[list[Pieces]]:
-        """The piece ids of each word. Every word gets at least one."""
-        words = list({word for sentence in sentences for word in sentence})
-        encoded = self._tokenizer.encode_batch_fast(
-            [f" {word}" for word in words], add_special_tokens=False
-        )
-        ids = {
-            w: e.ids[:MAX_WORD_PIECES] or self._unknown for w, e in zip(words, encoded, strict=True)
-        }
-        return [[ids[word] for word in sentence] for sentence in sentences]
 
 
 def read(source: EncoderSource, on_progress: OnProgress) -> Pretrained | None:
@@ -83,7 +59,7 @@ def read(source: EncoderSource, on_progress: OnProgress) -> Pretrained | None:
     except (OSError, ValueError, KeyError, TypeError, SafetensorError):
         return None
     usual = config.get("hidden_act") == "gelu" and not config.get("is_decoder")
-    if not usual or source.fingerprint != fingerprint_of(weights):
+    if not usual or source.fingerprint not in (None, fingerprint_of(weights)):
         return None
     # BERTweet's tokenizer.json, for one, is not what transformers reads its words with.
     if not (file := folder / "tokenizer.json").is_file() or (folder / "bpe.codes").exists():

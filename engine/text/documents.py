@@ -1,10 +1,13 @@
 """Building documents from raw text or from ready-cut words."""
 
 import hashlib
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import (
     Document,
     Example,
@@ -12,30 +15,37 @@ from spanseed.engine.records import (
     Sentence,
     Span,
     Status,
-    first_clash,
+    flatten,
+    outer_first,
     word_range,
 )
-from spanseed.engine.text.tokenize import MAX_SENTENCE_WORDS, sentence_starts, split_words
+from spanseed.engine.text.sentences import ENGLISH, sentence_starts
+from spanseed.engine.text.tokenize import MAX_SENTENCE_WORDS, split_words
 
 
-def from_text(text: str, spans: Iterable[Span] = (), status: Status = Status.UNSEEN) -> Document:
+def from_text(
+    text: str,
+    spans: Iterable[Span] = (),
+    status: Status = Status.UNSEEN,
+    language: str | None = None,
+) -> Document:
     """Cut `text` into sentences. A span is never moved or cut: words and sentences give way."""
     ordered = checked_spans(text, spans)
-    words = cut_at_spans(split_words(text), ordered)
+    words = cut_at_spans(split_words(text), ordered) if ordered else split_words(text)
     inside_span = {
         number
         for first, end in (word_range(words, span.start, span.end) for span in ordered)
         for number in range(first + 1, end)
     }
-    starts = set(sentence_starts(text, words))
-    runs: list[list[Extent]] = []
-    for number, word in enumerate(words):
-        if not runs or (
-            (number in starts or len(runs[-1]) >= MAX_SENTENCE_WORDS) and number not in inside_span
-        ):
-            runs.append([])
-        runs[-1].append(word)
-    return Document(text, tuple(Sentence(tuple(r), spans_in(r, ordered), status) for r in runs))
+    starts = [n for n in sentence_starts(text, words, language or ENGLISH) if n not in inside_span]
+    runs = []
+    for start, end in pairwise([*starts, len(words)]):
+        while start < end:
+            cuts = range(start + MAX_SENTENCE_WORDS, end)
+            cut = next((number for number in cuts if number not in inside_span), end)
+            runs.append(tuple(words[start:cut]))
+            start = cut
+    return Document(text, tuple(Sentence(run, spans_in(run, ordered), status) for run in runs))
 
 
 def from_words(examples: Iterable[Example], status: Status) -> Document:
@@ -53,28 +63,22 @@ def from_words(examples: Iterable[Example], status: Status) -> Document:
 
 def checked_spans(text: str, spans: Iterable[Span]) -> list[Span]:
     """The spans in order, without repeats or white space at their edges."""
-    ordered = sorted(_distinct(text, spans), key=lambda span: (span.start, span.end))
-    if clash := first_clash(ordered):
-        left, right = (f"{span.start}-{span.end} ({span.label})" for span in clash)
-        raise SpanseedError(f"the spans {left} and {right} overlap; a word can have only one label")
-    return ordered
+    return sorted(dict.fromkeys(_trimmed(text, span) for span in spans), key=outer_first)
 
 
-def apart(text: str, spans: Iterable[Span]) -> tuple[list[Span], list[Span]]:
-    """The spans that can stand together, and the others. Where they overlap, the longest stays."""
-    kept, others, taken = [], [], bytearray(len(text))
-    for span in sorted(_distinct(text, spans), key=lambda span: span.start - span.end):
-        if taken[span.start] or taken[span.end - 1]:  # no shorter one lies between its ends
-            others.append(span)
-        else:
-            kept.append(span)
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
-    return kept, others
+def flattened(document: Document, notes: Notes) -> Document:
+    """For whatever cannot hold spans that overlap."""
+    parts = [flatten(sentence.spans) for sentence in document.sentences]
+    if not (left_out := sum(len(others) for _, others in parts)):
+        return document
+    notes.add("Nested labels left out, as this format cannot hold them", left_out)
+    pairs = zip(document.sentences, parts, strict=True)
+    return replace(document, sentences=tuple(replace(s, spans=tuple(p[0])) for s, p in pairs))
 
 
 def spans_in(words: Sequence[Extent], ordered: Sequence[Span]) -> tuple[Span, ...]:
     first = bisect_left(ordered, words[0][0], key=lambda span: span.start)
-    end = bisect_right(ordered, words[-1][1], key=lambda span: span.end)
+    end = bisect_left(ordered, words[-1][1], key=lambda span: span.start)
     return tuple(ordered[first:end])
 
 
@@ -91,10 +95,6 @@ def cut_at_spans(words: Iterable[Extent], spans: Sequence[Span]) -> list[Extent]
     return pieces
 
 
-def _distinct(text: str, spans: Iterable[Span]) -> list[Span]:
-    return list(dict.fromkeys(_trimmed(text, span) for span in spans))
-
-
 def _trimmed(text: str, span: Span) -> Span:
     if not 0 <= span.start < span.end <= len(text):
         raise SpanseedError(
@@ -104,7 +104,8 @@ def _trimmed(text: str, span: Span) -> Span:
     if covered.isspace():
         raise SpanseedError(f"the span {span.start}-{span.end} holds only white space")
     start = span.end - len(covered.lstrip())
-    return Span(start, start + len(covered.strip()), span.label, span.score)
+    end = start + len(covered.strip())
+    return span if end - start == len(covered) else replace(span, start=start, end=end)
 
 
 def text_digest(text: str) -> bytes:

@@ -1,12 +1,19 @@
 """Tag schemes, which exist only where files are read and written."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from spanseed.engine.errors import Question, SpanseedError
 from spanseed.engine.records import Mention
 
 _NUMBER = re.compile(r"-?[0-9]{1,9}(\.0)?")
+_SUFFIXED = re.compile(r"(\w[\w-]+)[-_]([BIELSU])")
+_CHUNKS = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP".split())  # noqa: SIM905
+_PARTS_OF_SPEECH = frozenset(  # of the Penn Treebank, and of Universal Dependencies
+    """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH
+    VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB -LRB- -RRB- HYPH NFP ADD AFX
+    ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ VERB X""".split()  # noqa: SIM905
+)
 _OPENS = frozenset("BSU")
 _CLOSES = frozenset("ELSU")
 _UNNAMED = "Entity"  # the type in a corpus that has only one, and tags it B and I
@@ -18,6 +25,51 @@ def has_prefix(tag: str) -> bool:
 
 def is_outside(tag: str) -> bool:
     return tag in ("O", "o", "_")
+
+
+def is_tag(cell: str) -> bool:
+    """Of some scheme, as far as that shows without the other tags."""
+    return (
+        is_outside(cell)
+        or has_prefix(cell)
+        or cell in ("B", "I")
+        or bool(_SUFFIXED.fullmatch(cell))
+    )
+
+
+def are_syntax(tags: Iterable[str]) -> bool:
+    """Whether they are parts of speech or phrase chunks, which are no entity types."""
+    seen = set(tags)
+    chunks = {tag[2:] for tag in seen if has_prefix(tag)}
+    if chunks:
+        return len(chunks) > 1 and "NP" in chunks and chunks <= _CHUNKS
+    named = {tag for tag in seen if any(map(str.isalpha, tag))}
+    return bool(named) and "O" not in seen and named <= _PARTS_OF_SPEECH
+
+
+def normaliser(sample: Iterable[str]) -> Callable[[str], str]:
+    """What turns a file's tags into prefixed ones. One tag alone may be read in several ways.
+
+    It may have its B or I last (PER-B), be a zero for O, or be a name such as E-mail.
+    """
+    seen = {tag for tag in sample if tag and not is_outside(tag)}
+    names = {tag for tag in seen if not _NUMBER.fullmatch(tag)}
+    outside = {"0"} if names and seen - names == {"0"} else set()
+    letters = {tag[0].upper() for tag in names if has_prefix(tag)}
+    bare = {tag for tag in names if not has_prefix(tag) and tag not in ("B", "I")}
+    endings = [_SUFFIXED.fullmatch(tag) for tag in names]
+    is_suffixed = all(endings) and any(found and found[2] in "BS" for found in endings)
+    is_bare = bool(letters) and "I" not in letters and (bool(bare) or letters <= set("ELM"))
+    is_bare = is_bare and bare.isdisjoint(tag[2:] for tag in names)
+
+    def normalised(tag: str) -> str:
+        if tag in outside:
+            return "O"
+        if is_suffixed and (found := re.fullmatch(r"(.+)[-_]([BIELSUM])", tag)):
+            return f"{found[2]}-{found[1]}"
+        return f"I-{tag}" if is_bare and has_prefix(tag) else tag
+
+    return normalised
 
 
 def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -50,24 +51,41 @@ class AppClient:
 @contextmanager
 def running_app(project: Project) -> Iterator[AppClient]:
     """Start the app on a free port, for this client alone."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     address = {"project": project.folder.name, "uid": catalog.uid_of(project)}
-    options = ["--no-browser", "--port", str(port), "--home", str(project.folder.parent)]
+    with (
+        serving(project.folder.parent, port := free_port()) as server,
+        http_client(port) as editor,
+        connect(f"ws://127.0.0.1:{port}/_stcore/stream", proxy=None, max_size=None) as pages,
+    ):
+        yield AppClient(server, pages, editor, address)
+
+
+@contextmanager
+def serving(home: Path, port: int, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+    """The server answers once this is entered, and is killed when it is left."""
+    arguments = ["--no-browser", "--port", str(port), "--home", str(home), *options]
     server = subprocess.Popen(
-        [sys.executable, "-m", "spanseed", *options], stdout=subprocess.DEVNULL
+        [sys.executable, "-m", "spanseed", *arguments], stdout=subprocess.DEVNULL
     )
     try:
-        url = f"http://127.0.0.1:{port}"
-        with httpx.Client(base_url=url, trust_env=False, timeout=_PATIENCE_SECONDS) as editor:
-            while server.poll() is None and not _is_up(editor):
+        with http_client(port) as client:
+            while server.poll() is None and not _is_up(client):
                 time.sleep(0.02)
-            stream = f"ws://127.0.0.1:{port}/_stcore/stream"
-            with connect(stream, proxy=None, max_size=None) as pages:
-                yield AppClient(server, pages, editor, address)
+        yield server
     finally:
         server.kill()
         server.wait()
+
+
+def http_client(port: int) -> httpx.Client:
+    return httpx.Client(
+        base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=_PATIENCE_SECONDS
+    )
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return int(free.getsockname()[1])
 
 
 def _is_up(client: httpx.Client) -> bool:

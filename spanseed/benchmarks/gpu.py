@@ -47,9 +47,7 @@ def measure(device: str, encoder: str | None, count: int) -> Iterator[str]:
         yield f"Adapting on {_LABELLED} sentences: {seconds:.1f} s"
 
         documents = [from_words([example], Status.UNSEEN) for example in texts]
-        ours, tagged = _timed(
-            lambda: list(inference.tag_documents(tagger, documents, device, count, ignore_progress))
-        )
+        ours, tagged = _timed(lambda: list(inference.tag_documents(tagger, documents, device)))
         lines = [" ".join(example.words) for example in texts]
         usual = pipeline_baseline.pipeline(encoder, device)
         usual(lines[:_COMPARED])

@@ -11,9 +11,11 @@ from typing import Any
 import transformers
 
 
-def pipeline(model: str, device: str) -> Callable[[list[str]], Any]:
+def pipeline(model: str, device: str, aggregation: str = "none") -> Callable[[list[str]], Any]:
     transformers.logging.set_verbosity_error()
-    tag = transformers.pipeline("token-classification", model, device=device)
+    tag = transformers.pipeline(
+        "token-classification", model, device=device, aggregation_strategy=aggregation
+    )
     return lambda lines: tag(lines, batch_size=16)
 
 

@@ -19,6 +19,7 @@ from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Origin, Rejection, StoredSentence
 from spanseed.workflows import live
 from spanseed.workflows.annotation import editor
+from spanseed.workflows.team.actor import Actor
 from spanseed.workflows.transfer import importing
 from spanseed.workflows.transfer.uploads import Upload
 
@@ -53,7 +54,7 @@ class Person:
             Origin.ACCEPTED,
             rejections=[Rejection(*span[:3]) for span in wrong],
         )
-        editor.save(self.project, [decision], _AUTHOR)
+        editor.save(self.project, [decision], Actor(_AUTHOR))
         return pairs
 
 

@@ -1,6 +1,7 @@
 """The `spanseed bench` commands that measure speed, memory and robustness."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,7 +20,7 @@ from spanseed.progress_bars import progress_bars
     "--peer", "baseline", default=speed.BASELINE, show_default=True, help="The pipeline's model."
 )
 def time_tagging(data: Path, tasks: tuple[str, ...], encoder: str | None, baseline: str) -> None:
-    """Time adapting, and tagging pool.conll beside the transformers pipeline, on the CPU."""
+    """Time adapting, distilling and tagging, beside the transformers pipeline, on the CPU."""
     with progress_bars() as on_progress:
         for corpus, _, support in (task.partition("/") for task in tasks):
             print_lines(speed.measure(data / corpus, support, encoder, baseline, on_progress))
@@ -59,4 +60,19 @@ def kill_server(count: int, seed: int) -> None:
         print_lines([kills.measure(count, seed, on_progress)])
 
 
-COMMANDS = [time_tagging, time_large_projects, time_gpu, kill_server]
+@click.command("team")
+@click.argument("data", type=PATH)
+@click.argument("corpus")
+@click.option("--people", "count", type=COUNT, default=10, show_default=True)
+@click.option("--seconds", default=120.0, show_default=True, help="Of labelling.")
+@click.option("--kills", type=click.IntRange(min=0), default=3, show_default=True)
+@click.option("--pace", default=2.0, show_default=True, help="Seconds for each sentence.")
+@encoder
+def time_team(data: Path, corpus: str, **options: Any) -> None:
+    """Time saving while people label at once on a team server, and kill it now and then."""
+    from spanseed.benchmarks import team  # it brings in Streamlit
+
+    print_lines(team.measure(data / corpus, **options))
+
+
+COMMANDS = [time_tagging, time_large_projects, time_gpu, kill_server, time_team]

@@ -17,6 +17,10 @@ PATH = click.Path(path_type=Path)
 COUNT = click.IntRange(min=1)
 
 
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
 def together(*options: Option) -> Option:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
@@ -50,15 +54,31 @@ device = click.option("--device", type=click.Choice(DEVICES), default="auto", sh
 full_precision = click.option(
     "--full-precision", is_flag=True, help="On a CPU, do not tag in 8 bits. Several times slower."
 )
+min_confidence = click.option(
+    "--min-confidence", default=0.0, help="Leave out less sure predictions (0 to 1)."
+)
 reading_labels = together(
     click.option("--offsets", type=click.Choice(OFFSET_UNITS), help="What a file's offsets count."),
+    click.option("--tags", metavar="NAME", help="The key or column with the labels, or none."),
     click.option("--tag-names", help="For tags that are numbers, from 0: O,B-Drug,I-Drug."),
 )
 file_format = click.option(
     "--format", type=click.Choice(list(FORMATS)), help="[default: by the output's ending]"
 )
+nested = click.option(
+    "--nested", is_flag=True, help="Keep labels that lie inside or across others."
+)
 reading = together(
-    click.option("--column", help="The table's column or JSON key that holds the text."),
+    click.option(
+        "--column", multiple=True, help="The column or JSON key with the text. May be repeated."
+    ),
+    click.option(
+        "--header",
+        type=click.IntRange(min=0),
+        metavar="LINE",
+        help="Where a table’s column names are; 0 for none.",
+    ),
+    click.option("--language", metavar="CODE", help="For cutting sentences.  [default: en]"),
     click.option("--lines", is_flag=True, help="Each line of a TXT file is a document."),
     click.option("--encoding", help="The file's encoding, if it is not recognised."),
 )

@@ -13,11 +13,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from spanseed.cluster.connecting import connected
-from spanseed.engine import formats, methods
+from spanseed.engine import saved_models
+from spanseed.engine.classifier.folder import ONNX
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats.options import ReadOptions
-from spanseed.engine.io.warnings import Notes
-from spanseed.engine.models import checkpoint, inference
+from spanseed.engine.models import checkpoint, file_tagging, inference
 from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 from spanseed.engine.records import Prediction, Words
 
@@ -34,23 +34,32 @@ def tag_file(
     device: str,
     full_precision: bool,
     format: str | None,
+    min_score: float,
     options: ReadOptions,
     on_progress: OnProgress,
 ) -> None:
-    checkpoint.read_manifest(model)
-    checkpoint.sound_weights(model)
-    total = inference.count_sentences(source, options)
-    on_progress(Progress("Starting Ray"))
-    with TemporaryDirectory() as shards, connected(address):
-        on_gpu, workers = _resources(device, workers)
-        documents = formats.read(source, options, Notes())
-        count = _save(
-            inference.chunks(documents, _GPU_SHARD if on_gpu else _CPU_SHARD), Path(shards)
-        )
-        found = _predictions(model, Path(shards), count, workers, on_gpu, full_precision)
-        documents = formats.read(source, options, Notes())
-        tagged = inference.with_predictions(documents, found, total, on_progress)
-        formats.write(tagged, out, format, Notes())
+    model = saved_models.find(model, on_progress)
+    if not saved_models.is_classifier(model):
+        checkpoint.sound_weights(model)
+
+    def predict(sentences: Iterator[Words]) -> Iterator[list[Prediction]]:
+        size = _GPU_SHARD if on_gpu else _CPU_SHARD
+        count = _save(inference.chunks(sentences, size), Path(shards))
+        return _predictions(model, Path(shards), count, pool_size, on_gpu, full_precision)
+
+    with file_tagging.read_whole(source, options) as corpus:
+        on_progress(Progress("Starting Ray"))
+        with TemporaryDirectory() as shards, connected(address):
+            on_gpu, pool_size = _resources(device, workers)
+            file_tagging.write_tagged(
+                corpus,
+                predict,
+                out,
+                format=format,
+                min_score=min_score,
+                model_stamp=saved_models.stamp(model, full_precision=full_precision),
+                on_progress=on_progress,
+            )
 
 
 class _Worker:
@@ -62,8 +71,9 @@ class _Worker:
 
         with TemporaryDirectory() as folder:
             for name, data in ray.get(model[0]).items():
+                Path(folder, name).parent.mkdir(exist_ok=True)
                 Path(folder, name).write_bytes(data)
-            tagger = methods.load(
+            tagger = saved_models.load(
                 Path(folder), device, ignore_progress, full_precision=full_precision
             )
         self._predictor = inference.Predictor(tagger)
@@ -102,7 +112,7 @@ def _predictions(
 
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     files = {
-        name: (model / name).read_bytes() for name in (checkpoint.MANIFEST, checkpoint.WEIGHTS)
+        name: (model / name).read_bytes() for name in checkpoint.files_in(model) if name != ONNX
     }
     # Reading claims no core, as the workers may have them all.
     results = read_binary_files(f"local://{shards}", override_num_blocks=count, num_cpus=0).map(

@@ -1,4 +1,4 @@
-"""Starting, checking and stopping a project's two worker processes.
+"""Starting, checking and stopping a project's worker processes.
 
 A worker is alive exactly while it holds its lock file. The system frees that however the
 process ends, and, unlike a missed heartbeat, a laptop's sleep does not look like death.
@@ -34,6 +34,7 @@ class Worker(NamedTuple):
 # Labelling must stay quick while a model has every core, and live suggestions come next.
 JOBS = Worker("worker", "spanseed.workflows.training.worker", 15)
 LIVE = Worker("live_worker", "spanseed.workflows.live.worker", 3)
+LINKS = Worker("link_worker", "spanseed.workflows.concepts.worker", 10)
 LOG = "worker.log"
 DIED = (
     "The background process stopped unexpectedly. The computer may have been restarted, "
@@ -108,7 +109,7 @@ def check_worker(project: Project) -> None:
 
 
 def workers(project: Project) -> list[psutil.Process]:
-    commands = [[worker.module, str(project.folder)] for worker in (JOBS, LIVE)]
+    commands = [[worker.module, str(project.folder)] for worker in (JOBS, LIVE, LINKS)]
     return [
         p for p in psutil.process_iter(["cmdline"]) if (p.info["cmdline"] or [])[-2:] in commands
     ]

@@ -1,9 +1,11 @@
 """The ordered migrations. A released one is never edited: add another after it."""
 
+import json
 from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
 
+from spanseed.engine.text.abbreviations import defined_in
 from spanseed.engine.text.documents import text_digest
 
 migrations = Migrations("spanseed")
@@ -15,8 +17,9 @@ def first_schema(db: Database) -> None:
 
 
 @migrations(name="2")
-def typed_rejections_and_duplicates(db: Database) -> None:
+def people_concepts_and_nested_labels(db: Database) -> None:
     db.conn.create_function("text_digest", 1, text_digest, deterministic=True)
+    db.conn.create_function("abbreviations_in", 1, lambda text: json.dumps(defined_in(text)))
     _run(db, "2.sql")
 
 

@@ -35,13 +35,14 @@ def test_label_once_accept_everywhere_and_undo(app, project):
 
     app.click("Undo this")
     app.sees("Undone")
-    expect(app.page.locator("mark")).to_have_count(1)
+    expect(app.page.locator("mark.own")).to_have_count(1)
     assert everything(project) == ["Took [zinc|Drug], then zinc.", *TEXTS[1:]]
 
 
 def test_a_group_is_taken_as_it_was_shown(app, project):
     predict(project, runs.LIVE, 1, (5, 9, 1, 0.9), (16, 20, 1, 0.9))
     app.open("terms", project)
+    app.page.get_by_text("Suggested terms").click()
     app.sees("2 occurrences of “zinc”")
     predict(project, runs.LIVE, 2, (25, 29, 1, 0.9))
     first_box = {"x": 35, "y": 52}

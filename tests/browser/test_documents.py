@@ -81,7 +81,7 @@ def test_undo_outlasts_the_document_view_and_takes_a_join_back(app, project):
 
 
 def test_accept_all_asks_if_part_of_the_text_is_off_the_screen(app, project):
-    add_file(project, "c.txt", "A long report. " * 60)
+    add_file(project, "c.txt", "A long report.\n\n" * 60)
     app.open("label", project, sentence=5)
     app.click("Whole document")
     app.click("Accept all 60")
@@ -112,3 +112,19 @@ def test_review_opens_at_the_head_of_its_queue(app, project):
     decide(project, 2)
     app.open("review", project)
     assert app.sentence() == "Took vit."
+
+
+def test_a_long_document_has_an_address_paragraphs_and_comes_as_it_is_read(app, project):
+    add_file(project, "c.txt", "First one. Same paragraph.\n\n" + "Zinc again here.\n\n" * 600)
+    predict(project, runs.LIVE, 9, (64, 68, 1, 0.9))
+    app.open("label", project, document=3)
+    expect(app.page.locator(".block").first).to_have_text("First one. Same paragraph.")
+    expect(app.page.locator(".passage")).to_have_count(250)
+    app.press(".")
+    assert app.sentence() == "[Zinc|Drug?] again here."
+    app.press("Enter")
+    expect(app.page.locator(".entity .count")).not_to_have_text("1")  # those below have it too
+    assert app.page.locator(".passage").nth(2).locator("mark").count() == 0
+    app.page.locator(".passage").last.scroll_into_view_if_needed()
+    expect(app.page.locator(".passage")).to_have_count(500)
+    expect(app.page.locator(".accept")).to_be_in_viewport()

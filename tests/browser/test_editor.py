@@ -118,7 +118,9 @@ def test_review_tells_suggestions_from_labels_and_filters_them(app, project):
     app.open("review", project)
     assert app.sentence() == "zinc today"
 
+    app.click("More")
     app.page.get_by_role("slider").last.press("PageDown")
+    app.press("Escape")
     app.sees("Model is 40% sure")
     app.page.locator(".sheet").click(position={"x": 5, "y": 5})
     app.press("Enter")
@@ -132,5 +134,6 @@ def test_review_tells_suggestions_from_labels_and_filters_them(app, project):
     app.page.get_by_text("Confirmed", exact=True).click()
     app.sees("✓ Confirmed")
     assert app.sentence() == "[ache|Symptom] today"
+    app.click("More")
     app.choose("With type", "Drug")
     app.sees("No more sentences match")

@@ -18,6 +18,7 @@ def test_a_download_asked_for_twice_at_once_arrives(app, project):
 def test_a_table_is_previewed_as_one(app, project):
     add_file(project, "a.jsonl", jsonl("[zinc|Drug] helps"))
     app.open("export", project)
+    app.page.get_by_text("A spreadsheet").click()
     app.choose("Format", "Excel table")
     expect(app.page.locator("[role=gridcell]", has_text="a.jsonl")).to_be_attached()
 
@@ -38,11 +39,27 @@ def test_looking_at_pages_changes_nothing(app, project):
     for number in range(1, 31):
         predict(project, runs.LIVE, number)
     checking.set_threshold(project, 0.8)
-    before = rows(project, "SELECT * FROM settings")
+    before = rows(project, "SELECT * FROM settings WHERE key != 'export'")
     app.open("export", project)
     app.page.get_by_text("Also suggestions").click()
     app.sees("80%")
     for page in ("Quality", "Adapt", "Types", "Quality"):
         app.go(page)
     app.sees("80%")
-    assert rows(project, "SELECT * FROM settings") == before
+    assert rows(project, "SELECT * FROM settings WHERE key != 'export'") == before
+
+
+def test_a_masked_copy_warns_first_and_the_choices_are_remembered(app, project):
+    add_file(project, "a.jsonl", jsonl("[Ann Lee|Person] took zinc."))
+    add_file(project, "b.txt", "Then Lee left.")
+    app.open("export", project)
+    app.page.get_by_text("To read").click()
+    app.choose("Format", "Plain text")
+    app.choose("Types to mask", "Person")
+    app.sees("Nobody has reviewed 1 sentence")
+    app.open("export", project)
+    expect(app.page.get_by_role("button", name="Download Plain")).to_have_count(0)
+    app.page.get_by_text("I will check the copy").click()
+    with app.page.expect_download() as arriving:
+        app.click("Download Plain text")
+    assert "Then [PERSON 1] left." in arriving.value.path().read_text()

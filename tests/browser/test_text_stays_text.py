@@ -32,18 +32,20 @@ def test_on_every_page(app):
     main = app.page.get_by_test_id("stMain")
     app.open("", project)
     as_typed(main.locator(".ss-name"))
-    for step in ("Label", "Review"):
-        app.go(step)
+    for step in ("label", "review"):
+        app.open(step, project)
         as_typed(main.locator(".types"))
         assert ODD in app.sentence()
     for step, part in [
         ("Types", ".ss-chip"),
-        ("Terms", "button[kind=primary]"),
         ("Adapt", ".ss-chip"),
     ]:
         app.go(step)
         as_typed(main.locator(part))
         as_typed(main)
+    app.go("Terms")
+    app.page.get_by_text("Suggested terms").click()
+    as_typed(main.locator("button[kind=primary]"))
     app.go("Quality")
     app.page.get_by_role("tab", name="mistakes").click()
     as_typed(main.locator(".ss-line").first)

@@ -115,3 +115,27 @@ test("an answer that was on its way when the document closed is not shown", asyn
   await new Promise(setImmediate);
   assert.deepEqual([session.queue.ahead, answers.length], [[], 2]);
 });
+
+
+test("with nested labels, arrows visit every span and word, and a selection grows past a label", () => {
+  const { session } = open(card(1, [{ start: 0, end: 3, type: DRUG }, { start: 0, end: 1, type: 2 }]));
+  session.nested = true;
+  session.selectSpan(session.card.spans[0]);
+  const visit = () => (session.step(1), Object.values(session.range).join("-"));
+  assert.deepEqual([visit(), visit(), visit(), visit()], ["0-1", "1-2", "2-3", "3-4"]);
+  session.select(0, 1);
+  session.nudge("end", 1);
+  session.nudge("end", 1);
+  session.label(DRUG);
+  assert.deepEqual(session.card.spans.map(({ start, end }) => `${start}-${end}`), ["0-4", "0-3", "0-1"]);
+});
+
+test("a label that began as a suggestion says so, also once its edge has moved", () => {
+  const { session, sent } = open(card(1, [suggestion(0, 1)]));
+  session.selectAt(0);
+  session.nudge("end", 1);
+  session.select(3, 3);
+  session.label(DRUG);
+  session.accept();
+  assert.deepEqual([sent.at(-1).labels.length, sent.at(-1).suggested], [2, [[0, 3]]]);
+});

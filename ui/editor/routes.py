@@ -4,6 +4,7 @@ Streamlit keeps only a widget's last value, and drops even that when the page ch
 go over plain HTTP. Streamlit's host and XSRF checks do not cover these routes, so they check the
 host themselves and ask for the project's random uid, which a page can get only from Streamlit.
 Unlike a token of this process, the uid lets an open page carry on after the server restarts.
+On a team server, `ui.gate` has also said which member is asking.
 """
 
 import logging
@@ -23,18 +24,25 @@ from starlette.staticfiles import StaticFiles
 from spanseed.engine.errors import SpanseedError
 from spanseed.ui.editor.schemas import (
     CardsRequest,
+    ConceptRequest,
     DecisionsRequest,
+    FlagRequest,
+    GuidelinesRequest,
     ProjectRequest,
     RecutRequest,
     card_json,
     counts_json,
+    guidelines_json,
 )
 from spanseed.version import VERSION
 from spanseed.workflows import live
-from spanseed.workflows.annotation import boundaries, editor
+from spanseed.workflows.annotation import boundaries, doubts, editor, guidelines
+from spanseed.workflows.concepts import choosing
 from spanseed.workflows.projects import catalog
 from spanseed.workflows.projects.overview import Overview
-from spanseed.workflows.records import Project
+from spanseed.workflows.records import Label, Member, Project, Queue, Role
+from spanseed.workflows.team import members
+from spanseed.workflows.team.actor import Actor, NotAllowedError
 
 STATIC_FOLDER = Path(__file__).with_name("static")
 STATIC_URL = f"/editor/{VERSION}"  # the version keeps a browser's cache from mixing releases
@@ -44,37 +52,38 @@ _Json = dict[str, Any]
 _Body = TypeVar("_Body", bound=ProjectRequest)
 
 
-def _cards(project: Project, body: CardsRequest) -> _Json:
-    queue = body.queue.parsed()
+def _cards(project: Project, body: CardsRequest, actor: Actor) -> _Json:
+    queue, more = body.queue.parsed(), dict[str, Any]()
     if body.ids is not None:
-        cards = editor.cards_of(project, body.ids)
+        cards = editor.cards_of(project, body.ids, actor, settled=queue.settled)
     elif body.document_of is not None:
-        cards = editor.document_cards(project, body.document_of)
+        cards, more["gaps"] = editor.document_part(
+            project, body.document_of, actor, settled=queue.settled
+        )
     elif body.before is not None:
-        cards = editor.earlier_cards(project, queue, body.before, body.held)
+        cards = editor.earlier_cards(project, queue, body.before, body.held, actor)
     else:
         limit = live.UPCOMING if body.few else editor.PAGE_SIZE
-        cards = editor.next_cards(project, queue, body.after, body.held, limit)
-        return {"cards": [card_json(card, queue) for card in cards], "all": len(cards) < limit}
-    return {"cards": [card_json(card, queue) for card in cards]}
+        cards = editor.next_cards(project, queue, body.after, body.held, limit, actor)
+        more["all"] = len(cards) < limit
+    return {"cards": [card_json(card, queue) for card in cards]} | more
 
 
-def _decisions(project: Project, body: DecisionsRequest) -> _Json:
-    refused, conflicted = editor.save(
-        project, [d.parsed() for d in body.decisions], catalog.author()
-    )
-    return {"refused": len(refused), "crossed": conflicted} | _counts(project, body)
+def _decisions(project: Project, body: DecisionsRequest, actor: Actor) -> _Json:
+    refused, conflicted = editor.save(project, [d.parsed() for d in body.decisions], actor)
+    return {"refused": len(refused), "crossed": conflicted} | _counts(project, body, actor)
 
 
-def _counts(project: Project, _: ProjectRequest) -> _Json:
+def _counts(project: Project, *_: object) -> _Json:
     return {"counts": counts_json(Overview.of(project))}
 
 
-def _news(project: Project, _: ProjectRequest) -> _Json:
+def _news(project: Project, *_: object) -> _Json:
     return editor.news(project)._asdict()
 
 
-def _recut(project: Project, body: RecutRequest) -> _Json:
+def _recut(project: Project, body: RecutRequest, actor: Actor) -> _Json:
+    actor.require(Role.REVIEWER)
     if body.undo:
         recut = boundaries.undo(project, body.undo.gone, body.undo.made)
     elif body.word is not None:
@@ -82,15 +91,53 @@ def _recut(project: Project, body: RecutRequest) -> _Json:
     else:
         recut = boundaries.join(project, body.sentence, with_next=body.with_next)
     queue = body.queue.parsed()
-    cards = [card_json(card, queue) for card in editor.cards_of(project, recut.made)]
-    answer = {"gone": recut.gone, "cards": cards, "unconfirmed": recut.unconfirmed}
-    return answer | _counts(project, body)
+    made = editor.cards_of(project, recut.made, actor, settled=queue.settled)
+    answer = {"gone": recut.gone, "unconfirmed": recut.unconfirmed}
+    return answer | {"cards": [card_json(card, queue) for card in made]} | _counts(project)
 
 
-def _route(name: str, shape: type[_Body], handler: Callable[[Project, _Body], _Json]) -> Route:
-    def answer(body: _Body) -> Response:
+def _flag(project: Project, body: FlagRequest, actor: Actor) -> _Json:
+    if body.settle is None:
+        doubts.flag(project, body.sentence, body.place, body.note, actor)
+    else:
+        doubts.settle(project, body.settle, actor)
+    cards = editor.cards_of(project, [body.sentence], actor)
+    return {"flags": [flag for card in cards for flag in card_json(card, Queue())["flags"]]}
+
+
+def _guidelines(project: Project, body: GuidelinesRequest, actor: Actor) -> _Json:
+    if body.span:
+        guidelines.pin(project, body.sentence, Label(*body.span), actor, counter=body.counter)
+    elif body.unpin:
+        guidelines.unpin(project, body.unpin, actor)
+    return guidelines_json(guidelines.Guidelines.of(project))
+
+
+def _concept(project: Project, body: ConceptRequest, actor: Actor) -> _Json:
+    if body.choose:
+        choosing.choose(project, body.sentence, Label(*body.span), body.concept, actor.name)
+    current, chosen, matches = choosing.candidates(
+        project, body.sentence, Label(*body.span), body.typed
+    )
+    return {
+        "current": current and current._asdict(),
+        "chosen": chosen,
+        "matches": [concept._asdict() | {"term": term} for concept, term in matches],
+    }
+
+
+def _route(
+    name: str, shape: type[_Body], handler: Callable[[Project, _Body, Actor], _Json]
+) -> Route:
+    def answer(body: _Body, member: Member | None) -> Response:
         try:
-            return JSONResponse(handler(catalog.open_project(body.project, body.uid), body))
+            project = catalog.open_project(body.project, body.uid)
+            actor = members.actor_in(project, member)
+            if body.person not in (None, actor.person):
+                raise NotAllowedError("Somebody else has signed in here. Reload the page.")
+            return JSONResponse(handler(project, body, actor))
+        except NotAllowedError as error:
+            return PlainTextResponse(str(error), 403)
         except SpanseedError as error:
             return PlainTextResponse(str(error), 409)
         except Exception:
@@ -108,7 +155,7 @@ def _route(name: str, shape: type[_Body], handler: Callable[[Project, _Body], _J
             body = shape.model_validate_json(await request.body())
         except ValidationError:
             return PlainTextResponse("The request is malformed.", 400)
-        return await run_in_threadpool(answer, body)
+        return await run_in_threadpool(answer, body, request.scope.get("member"))
 
     return Route(f"/editor/{name}", respond, methods=["POST"])
 
@@ -119,5 +166,8 @@ ROUTES = [
     _route("counts", ProjectRequest, _counts),
     _route("news", ProjectRequest, _news),
     _route("recut", RecutRequest, _recut),
+    _route("flag", FlagRequest, _flag),
+    _route("guidelines", GuidelinesRequest, _guidelines),
+    _route("concept", ConceptRequest, _concept),
     Mount(STATIC_URL, StaticFiles(directory=STATIC_FOLDER)),
 ]

@@ -1,17 +1,38 @@
 """The JSON that the editor sends and receives."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from spanseed.engine.records import Status, word_range
-from spanseed.workflows.annotation.editor import Card, Decision
+from spanseed.engine.records import Status, outer_first, word_range
+from spanseed.workflows.annotation.cards import Card
+from spanseed.workflows.annotation.editor import Decision
+from spanseed.workflows.annotation.guidelines import Guidelines
 from spanseed.workflows.projects.overview import Overview
-from spanseed.workflows.records import Label, Neighbour, Order, Origin, Queue, Rejection
+from spanseed.workflows.records import (
+    DocumentFilter,
+    Flag,
+    Label,
+    Neighbour,
+    Order,
+    Origin,
+    Queue,
+    Rejection,
+)
 
 _CONTEXT_CHARACTERS = 220
 
 Number = Annotated[int, Field(ge=0, lt=2**63)]  # what SQLite can hold
+
+
+class FilterFields(BaseModel):
+    source_ids: tuple[Number, ...] = ()
+    added_from: float | None = None
+    added_before: float | None = None
+    column: str | None = None
+    value: str = ""
+    document_id: Number | None = None
 
 
 class QueueFields(BaseModel):
@@ -24,9 +45,13 @@ class QueueFields(BaseModel):
     unchecked_for: Number | None
     check_set: bool
     ids: list[Number]
+    flagged: bool = False
+    documents: FilterFields = FilterFields()
+    settled: bool = False
 
     def parsed(self) -> Queue:
-        return Queue(**self.model_dump())
+        documents = DocumentFilter(**self.documents.model_dump())
+        return Queue(**self.model_dump(exclude={"documents"}), documents=documents)
 
 
 class DecisionFields(BaseModel):
@@ -40,6 +65,8 @@ class DecisionFields(BaseModel):
     rejections: list[tuple[Number, Number] | tuple[Number, Number, Number]] = []
     follows: str | None = None
     checked: list[Number] | None = None
+    suggested: list[tuple[Number, Number]] = []
+    settles: bool = False
 
     def parsed(self) -> Decision:
         return Decision(
@@ -51,12 +78,15 @@ class DecisionFields(BaseModel):
             [Rejection(*rejection) for rejection in self.rejections],
             self.follows,
             self.checked,
+            self.suggested,
+            self.settles,
         )
 
 
 class ProjectRequest(BaseModel):
     project: str
     uid: str
+    person: Number | None = None  # for whom the page was drawn
 
 
 class DecisionsRequest(ProjectRequest):
@@ -90,12 +120,52 @@ class RecutRequest(ProjectRequest):
     with_next: bool = Field(True, alias="withNext")
 
 
+class FlagRequest(ProjectRequest):
+    """Flags the sentence or a `place` in it, unless it names a flag to `settle`."""
+
+    sentence: Number
+    place: tuple[Number, Number] | None = None
+    note: str = ""
+    settle: Number | None = None
+
+
+class GuidelinesRequest(ProjectRequest):
+    """Asks for the guidelines, perhaps after pinning a `span` or taking a pin away."""
+
+    sentence: Number = 0
+    span: tuple[Number, Number, Number] | None = None
+    counter: bool = False
+    unpin: Number | None = None
+
+
+class ConceptRequest(ProjectRequest):
+    """Searches the vocabulary for a span, or with `choose`, links it to `concept`."""
+
+    sentence: Number
+    span: tuple[Number, Number, Number]
+    typed: str = Field("", max_length=200)
+    choose: bool = False
+    concept: Number | None = None
+
+
 def card_json(card: Card, queue: Queue) -> dict[str, Any]:
     """Words go ready-cut with their offsets, because JavaScript counts an emoji as two."""
-    sentence, spans = card.shown(queue), []
-    for label in sorted([*sentence.labels, *sentence.suggestions]):
-        start, end = word_range(sentence.words, label.start, label.end)
-        spans.append({"start": start, "end": end, "type": label.type_id, "score": label.score})
+    sentence = card.shown(queue)
+
+    def spans(labels: Iterable[Label]) -> list[dict[str, Any]]:
+        return [
+            {"start": start, "end": end, "type": label.type_id, "score": label.score}
+            for label in sorted(labels, key=outer_first)
+            for start, end in [word_range(sentence.words, label.start, label.end)]
+        ]
+
+    def flag_json(flag: Flag) -> dict[str, Any]:
+        words = (
+            ""
+            if (flag.start, flag.end) == sentence.extent
+            else sentence.slice(flag.start, flag.end)
+        )
+        return {"id": flag.id, "words": words, "note": flag.note, "author": flag.author}
 
     def context(neighbour: Neighbour | None, *, before: bool) -> dict[str, Any] | None:
         if neighbour is None:
@@ -110,7 +180,11 @@ def card_json(card: Card, queue: Queue) -> dict[str, Any]:
         "id": sentence.id,
         "words": sentence.word_texts,
         "offsets": sentence.words,
-        "spans": spans,
+        "spans": spans([*sentence.labels, *sentence.suggestions]),
+        "document": {"id": sentence.document_id, "title": card.title},
+        "flags": list(map(flag_json, card.flags)),
+        "versions": [{"name": name, "spans": spans(labels)} for name, labels in card.versions],
+        "taken": card.taken,
         "status": sentence.status,
         "author": sentence.revision and sentence.revision.author,
         "follows": sentence.revision and sentence.revision.token,
@@ -126,3 +200,15 @@ def card_json(card: Card, queue: Queue) -> dict[str, Any]:
 def counts_json(overview: Overview) -> dict[str, Any]:
     sentences, confirmed = overview.tally.sentences, overview.tally.confirmed
     return {"sentences": sentences, "confirmed": confirmed, "examples": overview.examples}
+
+
+def guidelines_json(guidelines: Guidelines) -> dict[str, Any]:
+    sections = [
+        {
+            "type": one.id,
+            "text": guidelines.texts.get(one.id, ""),
+            "pins": [pin._asdict() for pin in guidelines.pins if pin.type_id == one.id],
+        }
+        for one in guidelines.types
+    ]
+    return {"text": guidelines.texts.get(None, ""), "sections": sections}

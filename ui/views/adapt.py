@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.navigation import go_to, needs_types_and_texts, next_step
 from spanseed.ui.widgets.disk_use import disk_use
 from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.later_types import later_types_notice
@@ -11,9 +11,11 @@ from spanseed.ui.widgets.run_options import earlier_titles, run_options
 from spanseed.ui.widgets.text import chips, counted, literal, showing_errors, styled
 from spanseed.workflows.annotation.editor import EXAMPLES_WANTED
 from spanseed.workflows.projects.overview import Overview
-from spanseed.workflows.records import JobState, Kind, Project, Run
+from spanseed.workflows.records import JobState, Kind, Project, Run, RunKind
 from spanseed.workflows.training import adapting
 from spanseed.workflows.training.run_history import RunHistory, unused_gpu
+
+_LARGE_CORPUS = 20_000  # sentences
 
 
 def show(project: Project) -> None:
@@ -69,11 +71,33 @@ def show(project: Project) -> None:
                 "This takes a minute or so, or less on a GPU. If your texts are not in English, "
                 "choose another language model under Advanced."
             )
+    _existing_model(project, is_busy=is_adapting)
+    if current and history.unread > _LARGE_CORPUS and current.kind is not RunKind.STUDENT:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info("That is a lot to read. A small student of this model would be much quicker.")
+            if st.button("See the student"):
+                go_to("Export", model=1)
     if current:
         _demonstration(project, current)
     if history.runs:
         run_history(project, history, titles)
     disk_use(project)
+
+
+def _existing_model(project: Project, *, is_busy: bool) -> None:
+    with (
+        st.expander("Pre-label with a model that you already have"),
+        st.form("existing", border=False),
+    ):
+        name = st.text_input(
+            "Its folder, or its name at Hugging Face",
+            help="Any token-classification model, or a spanseed model. Its types are added to the "
+            "project; merge them into your own under Types.",
+        )
+        if st.form_submit_button("Pre-label", disabled=is_busy):
+            with showing_errors():
+                adapting.bring_in(project, name)
+                st.rerun()
 
 
 def _status(history: RunHistory, *, is_adapting: bool, paused: bool) -> None:
@@ -91,7 +115,8 @@ def _status(history: RunHistory, *, is_adapting: bool, paused: bool) -> None:
     elif current and not (is_adapting or paused):
         size = current.trained_on.sentences
         taught = counted(size, "sentence") if size else "your descriptions"
-        st.success(f"The model is ready. It learned from {taught}.", icon=":material/check_circle:")
+        learned = f" It learned from {taught}." * (current.kind is not RunKind.EXISTING)
+        st.success(f"The model is ready.{learned}", icon=":material/check_circle:")
 
 
 def _examples(overview: Overview, *, needed: bool) -> bool:

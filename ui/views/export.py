@@ -1,4 +1,4 @@
-"""Downloading the labels."""
+"""Downloading the labels, a copy to read, or a model."""
 
 import csv
 import io
@@ -9,27 +9,63 @@ import streamlit as st
 
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.sampling.splits import shares_of
-from spanseed.ui.navigation import needs_types_and_texts, next_step
+from spanseed.ui.navigation import needs_types_and_texts, next_step, number_in_address
+from spanseed.ui.widgets.document_filter import document_filter
 from spanseed.ui.widgets.download import download_button
 from spanseed.ui.widgets.later_types import later_types_notice
+from spanseed.ui.widgets.model_handover import model_handover
+from spanseed.ui.widgets.remembered import RememberedChoices
 from spanseed.ui.widgets.run_history import suggestion_sources
 from spanseed.ui.widgets.text import chips, counted
 from spanseed.ui.widgets.threshold import threshold
 from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Project, Scope
+from spanseed.workflows.team import agreement
 from spanseed.workflows.transfer import downloads, exporting
-from spanseed.workflows.transfer.exporting import Choice, Totals
+from spanseed.workflows.transfer.exporting import SUMMARY, Choice, Totals
 
-_FORMATS = {
-    "conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),
-    "xlsx": ("Excel table", "A row for each entity, with its document and your other columns."),
-    "csv": ("CSV table", "A row for each entity, with its document and your other columns."),
-    "jsonl": ("JSONL", "Your exact text with the position of each entity, and your other columns."),
-    "huggingface": ("Hugging Face JSONL", "A sentence a line, as tokens and tags."),
-    "prodigy": ("Prodigy JSONL", "For prodigy db-in."),
-    "doccano": ("doccano JSONL", "For a sequence labelling project."),
-    "label-studio": ("Label Studio JSON", "For a project with the usual named entity template."),
-    "brat": ("brat", "A ZIP with a text and an annotation file for each document."),
+_Formats = dict[str, tuple[str, str]]
+_READING, _SPREADSHEET, _TRAINING, _MODEL = (
+    "To read",
+    "A spreadsheet",
+    "For training or another tool",
+    "A model",
+)
+_PURPOSES: dict[str, _Formats] = {
+    _TRAINING: {
+        "conll": ("CoNLL", "One word a line with its tag (IOB2). Most training tools read it."),
+        "jsonl": (
+            "JSONL",
+            "Your exact text with the position of each entity, and your other columns.",
+        ),
+        "parquet": ("Parquet", "As JSONL, for pandas, Spark or a data warehouse."),
+        "huggingface": ("Hugging Face JSONL", "A sentence a line, as tokens and tags."),
+        "prodigy": ("Prodigy JSONL", "For prodigy db-in."),
+        "doccano": ("doccano JSONL", "For a sequence labelling project."),
+        "label-studio": (
+            "Label Studio JSON",
+            "For a project with the usual named entity template.",
+        ),
+        "brat": ("brat", "A ZIP with a text and an annotation file for each document."),
+        "pubtator": ("PubTator", "Titles, abstracts and mentions, with their concepts’ ids."),
+    },
+    _SPREADSHEET: {
+        SUMMARY: (
+            "Summary workbook",
+            "Distinct entities, a row for each document, and pairs that occur together.",
+        ),
+        "xlsx": (
+            "Excel table",
+            "A row for each mention, with its document and your other columns.",
+        ),
+        "csv": ("CSV table", "A row for each mention, with its document and your other columns."),
+    },
+    _READING: {
+        "html": ("Web page", "Your documents with their entities highlighted."),
+        "docx": ("Word", "Your documents with their entities highlighted."),
+        "text": ("Plain text", "Most useful with some types masked."),
+    },
+    _MODEL: {},
 }
 _SCOPES = {
     Scope.CONFIRMED: "Confirmed sentences",
@@ -41,45 +77,98 @@ _SCOPES = {
 def show(project: Project) -> None:
     if needs_types_and_texts(project):
         return
-    st.write(
-        "Download your labels. Only the sentences you confirmed go in, unless you ask for more."
-    )
+    usual = RememberedChoices(project)
+    if number_in_address("model"):
+        usual.values["purpose"] = _MODEL
+    purpose = usual.choice(st.radio, "purpose", "What is it for?", _PURPOSES, str, horizontal=True)
+    if purpose == _MODEL:
+        model_handover(project)
+        return
     later_types_notice(project, "Any such entities in them are unmarked in the file.")
     choices, preview = st.columns(2, gap="large")
     with choices:
-        name = st.selectbox("Format", _FORMATS, format_func=lambda name: _FORMATS[name][0])
-        st.caption(_FORMATS[name][1])
-        scope = st.radio("What goes in", _SCOPES, format_func=_SCOPES.__getitem__)
-        min_score = 0.0
-        if scope is not Scope.CONFIRMED:
-            suggestion_sources(project)
-            min_score = threshold(project, "export")
-        choice = Choice(scope=scope, min_score=min_score, format=name)
-        totals = exporting.expected(project, choice)
-        if not totals.confirmed + totals.unreviewed:
+        overview, formats = Overview.of(project), _PURPOSES[purpose]
+        choice = _choice(project, overview, purpose, usual)
+        totals, (title, _) = exporting.expected(project, choice), formats[choice.format or ""]
+        if not (totals.confirmed + totals.unreviewed or choice.by):
             st.info("There is nothing to export yet. Accept a few sentences first.")
             next_step("Label", "Label sentences")
             return
-        if st.toggle("Split by document into train, dev and test"):
+        if purpose == _TRAINING and st.toggle("Split by document into train, dev and test"):
             left, right = st.columns(2)
             shares = shares_of(left.text_input("Shares", "80/10/10"))
             choice = replace(choice, shares=shares, seed=right.number_input("Seed", 0, value=0))
             downloads.check_split(project, choice)
-        overview = Overview.of(project)
-        _summary(overview, totals)
-        download_button(
-            f"Download {_FORMATS[name][0]}" + " (three, in a ZIP)" * bool(choice.shares),
-            partial(downloads.exported, project, choice),
-            downloads.file_name(project, choice),
-        )
-        _cautions(overview, name, scope, totals)
+        if not choice.by:
+            _summary(overview, totals)
+        if not (choice.masked and totals.unreviewed) or _accepts_risk(totals):
+            download_button(
+                f"Download {title}" + " (three, in a ZIP)" * bool(choice.shares),
+                partial(downloads.exported, project, choice),
+                downloads.file_name(project, choice),
+            )
+        if not choice.by:
+            _cautions(overview, choice, title, totals)
     with preview:
-        st.caption("How the file begins")
-        _preview(downloads.beginning(project, choice), as_table=name in ("csv", "xlsx"))
+        if choice.format != SUMMARY and not choice.masked:
+            st.caption("How the file begins")
+            _preview(downloads.beginning(project, choice), choice.format)
+        if purpose == _TRAINING:
+            name = project.folder.name
+            download_button(
+                "Dataset card",
+                partial(downloads.dataset_card, project),
+                f"{name}-README.md",
+                primary=False,
+            )
+            st.caption("To go with the labels: counts, guidelines, agreement, and how they began.")
 
 
-def _preview(text: str, *, as_table: bool) -> None:
-    if as_table:
+def _choice(project: Project, overview: Overview, purpose: str, usual: RememberedChoices) -> Choice:
+    formats = _PURPOSES[purpose]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = usual.choice(
+            st.selectbox, f"format {purpose}", "Format", formats, lambda n: formats[n][0]
+        )
+        choice = Choice(format=name, documents=document_filter(project, "export"))
+    st.caption(formats[name][1])
+    if purpose == _TRAINING and (people := agreement.names(project)):
+        choice = replace(
+            choice, by=st.selectbox("Whose labels", people, None, placeholder="The settled ones")
+        )
+    if purpose == _READING:
+        names = [one.name for one in overview.types]
+        kept = [name for name in usual.values.get("masked", ()) if name in names]
+        masked = st.multiselect(
+            "Types to mask", names, kept, placeholder="None", **usual.keeping("masked")
+        )
+        pseudonyms = bool(masked) and st.checkbox(
+            "Number them, as in [PERSON 1]",
+            usual.values.get("pseudonyms", True),
+            **usual.keeping("pseudonyms"),
+        )
+        choice = replace(choice, masked=masked, pseudonyms=pseudonyms)
+    scopes = list(_SCOPES)[:: -1 if purpose == _READING else 1]
+    scope = usual.choice(st.radio, f"scope {purpose}", "What goes in", scopes, _SCOPES.__getitem__)
+    if scope is Scope.CONFIRMED or choice.by:
+        return replace(choice, scope=scope)
+    suggestion_sources(project)
+    return replace(choice, scope=scope, min_score=threshold(project, "export"))
+
+
+def _accepts_risk(totals: Totals) -> bool:
+    st.warning(
+        f"Nobody has reviewed {counted(totals.unreviewed, 'sentence')}. "
+        "A name that no model found there stays in the copy.",
+        icon=":material/warning:",
+    )
+    return st.checkbox("I will check the copy before I share it")
+
+
+def _preview(text: str, name: str | None) -> None:
+    if name in ("html", "docx"):
+        st.iframe(text, height=400)
+    elif name in ("csv", "xlsx"):
         header, *rows = csv.reader(io.StringIO(text))
         whole = [row for row in rows if len(row) == len(header)]
         st.dataframe([dict(zip(header, row, strict=True)) for row in whole], height=400)
@@ -96,17 +185,19 @@ def _summary(overview: Overview, totals: Totals) -> None:
     chips((one, about + counted(totals.labels[one.name], "label")) for one in overview.types)
 
 
-def _cautions(overview: Overview, name: str, scope: Scope, totals: Totals) -> None:
+def _cautions(overview: Overview, choice: Choice, title: str, totals: Totals) -> None:
+    scope, chosen = choice.scope, FORMATS.get(choice.format or "", FORMATS["xlsx"])
+    if overview.tally.disputed:
+        st.info(f"Disputed, and so without labels: {counted(overview.tally.disputed, 'sentence')}.")
     unread, unconfirmed = overview.unread, (overview.labels - overview.confirmed_labels).total()
-    if totals.unreviewed:
-        marks = FORMATS[name].marks_unreviewed
-        marked = "The file marks them." if marks else f"{_FORMATS[name][0]} cannot mark them."
+    if totals.unreviewed and not choice.masked:
+        marked = "The file marks them." if chosen.marks_unreviewed else f"{title} cannot mark them."
         st.warning(f"Unreviewed sentences hold mistakes and miss entities. {marked}")
-    if scope is Scope.CONFIRMED and unconfirmed:
+    if scope is Scope.CONFIRMED and unconfirmed and not choice.documents:
         st.info(f"Left out: {counted(unconfirmed, 'label')} in sentences that are not confirmed.")
-    if scope is not Scope.CONFIRMED and unread:
+    if scope is not Scope.CONFIRMED and unread and not choice.documents:
         fate = "They are left out." if scope is Scope.PREDICTED else "They have no suggestions."
         st.info(f"No model has read {counted(unread, 'sentence')} yet. {fate}")
         next_step("Adapt", "Get suggestions for them", primary=False)
-    if not FORMATS[name].spaces_in_names and any(" " in label for label in totals.labels):
+    if not chosen.spaces_in_names and any(" " in label for label in totals.labels):
         st.caption("In this format, the spaces in a type’s name become underscores.")

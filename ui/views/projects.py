@@ -1,18 +1,24 @@
 """Creating, opening, renaming and deleting projects."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from spanseed.demo import create_demo
 from spanseed.engine.errors import SpanseedError
-from spanseed.ui import navigation
+from spanseed.ui import identity, navigation
 from spanseed.ui.widgets.copies import backups, copies, restore_archive
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.workflows.projects import catalog
 from spanseed.workflows.projects.overview import Overview
-from spanseed.workflows.records import Project
+from spanseed.workflows.records import Member, Project, Role
+from spanseed.workflows.team import members
 
 
 def show() -> None:
+    if (member := identity.member()) and member.role is not Role.OWNER:
+        _members_projects(member)
+        return
     keys = catalog.project_keys()
     st.title("Projects" if keys else "Welcome to spanseed", anchor=False)
     st.write(
@@ -49,7 +55,17 @@ def show() -> None:
     st.caption(f"Projects are kept in {literal(str(catalog.home_folder()))}")
 
 
-def _card(project: Project) -> None:
+def _members_projects(member: Member) -> None:
+    st.title("Projects", anchor=False)
+    st.write(f"You are signed in as {literal(member.name)}. These are your projects.")
+    for key in catalog.project_keys():
+        with suppress(SpanseedError):
+            if members.reaches(member, project := catalog.open_project(key)):
+                with st.container(border=True, key=f"project-{key}"):
+                    _card(project, may_manage=False)
+
+
+def _card(project: Project, *, may_manage: bool = True) -> None:
     overview = Overview.of(project)
     name, tally, type_count = overview.name, overview.tally, len(overview.types)
     about, actions = st.columns([4, 3], vertical_alignment="center")
@@ -65,6 +81,8 @@ def _card(project: Project) -> None:
     with actions.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Open", type="primary", key=f"open-{key}"):
             navigation.enter(project)
+        if not may_manage:
+            return
         if st.button("Rename", key=f"rename-{key}"):
             _rename(project, name)
         if st.button("Copies", key=f"copies-{key}", help="Download it whole, or restore a backup"):

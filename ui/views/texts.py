@@ -8,13 +8,18 @@ import regex
 import streamlit as st
 
 from spanseed.engine.formats import bundles, reading
+from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File, typed_path
+from spanseed.ui import identity
 from spanseed.ui.navigation import next_step
+from spanseed.ui.widgets.colleague_import import colleague_import
 from spanseed.ui.widgets.copies import BACKUP_NOTICE
+from spanseed.ui.widgets.document_list import document_list
+from spanseed.ui.widgets.language import language_choice, propose_encoder
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.ui.widgets.upload_preview import forget_previews, plain_contents, upload_preview
 from spanseed.workflows import live
-from spanseed.workflows.projects import catalog, entity_types
+from spanseed.workflows.projects import entity_types, preferences
 from spanseed.workflows.records import Project, Source, StoredType
 from spanseed.workflows.training import adapting
 from spanseed.workflows.transfer import duplicates, importing
@@ -23,15 +28,23 @@ from spanseed.workflows.transfer.uploads import Contents, Upload
 
 _FORM_KEY = "texts-form"
 _RESULT_KEY = "texts-added"
+_LISTS = ("Files", "Documents", "A colleague’s labels")
 _MOST_PREVIEWS, _MOST_ROWS = 10, 30
 
 
 def show(project: Project) -> None:
-    st.write("Add the texts to search. You see how they will be read before anything is stored.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        invitation = (
+            "Add the texts to search. You see how they will be read before anything is stored."
+        )
+        st.markdown(invitation, width="stretch")
+        language_choice(project)
+    with st.container():
+        propose_encoder(project)
     sources, known = importing.all_sources(project), entity_types.by_any_name(project)
     given = _given(st.session_state.setdefault(_FORM_KEY, uuid.uuid4().hex), sources)
     notices, action = st.container(), st.container(horizontal=True, vertical_alignment="center")
-    read = _previews(given, known)
+    read = _previews(given, known, preferences.reading_options(project))
     uploads, ready = [upload for upload, _ in read], {upload.file for upload, _ in read}
     with notices:
         skip = _duplicates(project, [contents for _, contents in read])
@@ -62,7 +75,7 @@ def _given(key: str, sources: list[Source]) -> dict[str, File]:
     """Whatever the person has brought, by a key that differs when that does."""
     upload_tab, paste_tab, folder_tab = st.tabs(["Upload files", "Paste text", "From a folder"])
     uploaded = upload_tab.file_uploader(
-        "Text, Word, PDF, Excel, CSV, labelled files from other tools, or a ZIP of them",
+        "Text, Word, PDF, tables, web pages, e-mail, PubMed, other tools’ labels, or a ZIP",
         type=reading.SUFFIXES,
         accept_multiple_files=True,
         key=f"{key}-files",
@@ -97,17 +110,17 @@ def _paste_name(text: str, sources: list[Source]) -> str:
 
 
 def _previews(
-    given: dict[str, File], types: Mapping[str, StoredType]
+    given: dict[str, File], types: Mapping[str, StoredType], usual: ReadOptions
 ) -> list[tuple[Upload, Contents]]:
     """Of many files, only the first few show, and those that need a word from the person."""
     if not given:
         forget_previews()
     read, hidden = [], 0
     for number, (key, file) in enumerate(given.items()):
-        if number >= _MOST_PREVIEWS and (contents := plain_contents(file, key)):
-            read.append((Upload(file), contents))
+        if number >= _MOST_PREVIEWS and (contents := plain_contents(Upload(file, usual), key)):
+            read.append((Upload(file, usual), contents))
             hidden += 1
-        elif previewed := upload_preview(file, key, types):
+        elif previewed := upload_preview(file, key, types, usual):
             read.append(previewed)
     if hidden:
         st.caption(f"And {counted(hidden, 'more file')}, read without a problem.")
@@ -132,7 +145,7 @@ def _duplicates(project: Project, contents: Iterable[Contents]) -> bool:
 def _add(project: Project, uploads: list[Upload], *, skip_duplicates: bool) -> None:
     with st.spinner("Adding…"):
         st.session_state[_RESULT_KEY] = importing.import_uploads(
-            project, uploads, author=catalog.author(), skip_duplicates=skip_duplicates
+            project, uploads, author=identity.actor(project).name, skip_duplicates=skip_duplicates
         )
         del st.session_state[_FORM_KEY]
         adapting.tag_the_rest(project)
@@ -154,6 +167,13 @@ def _report(report: ImportReport) -> None:
 
 def _sources(project: Project, sources: list[Source]) -> None:
     st.subheader("In this project", anchor=False)
+    way = st.segmented_control(
+        "List", _LISTS, default=_LISTS[0], required=True, label_visibility="collapsed"
+    )
+    if way == _LISTS[1]:
+        return document_list(project)
+    if way == _LISTS[2]:
+        return colleague_import(project)
     if len(sources) > _MOST_ROWS:
         label = f"The newest {_MOST_ROWS} of {len(sources):,} show. Find others by name."
         wanted = st.text_input(label).strip().casefold()
@@ -161,6 +181,7 @@ def _sources(project: Project, sources: list[Source]) -> None:
     with st.container(border=True, height=340 if len(sources) > 6 else "content"):
         for source in sources:
             _row(project, source)
+    return None
 
 
 def _row(project: Project, source: Source) -> None:

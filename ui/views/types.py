@@ -8,9 +8,10 @@ import streamlit as st
 from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.copies import BACKUP_NOTICE
 from spanseed.ui.widgets.description import name_and_description
+from spanseed.ui.widgets.guidelines import guidelines_editor
 from spanseed.ui.widgets.text import chips, counted, link, literal, showing_errors, styled
 from spanseed.ui.widgets.type_preview import type_preview
-from spanseed.workflows.projects import entity_types
+from spanseed.workflows.projects import entity_types, preferences
 from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import HOTKEYS, Project, StoredType
 
@@ -40,10 +41,27 @@ def show(project: Project) -> None:
                 del st.session_state[_FORM_KEY]
                 st.rerun()
 
+    if stored:
+        with st.expander("Guidelines and nested labels"):
+            guidelines_editor(project)
+            _nesting(project)
     if stored and has_texts:
         next_step("Label", "Next: label a few sentences")
     elif stored:
         next_step("Texts", "Next: add your texts")
+
+
+def _nesting(project: Project) -> None:
+    is_on = preferences.is_nested(project)
+    wanted = st.toggle(
+        "Labels may lie inside or across each other",
+        is_on,
+        help="Such as a town inside a court’s name. Suggestions then include inner labels too.",
+    )
+    if wanted != is_on:
+        with showing_errors():
+            preferences.set_nested(project, on=wanted)
+            st.rerun()
 
 
 def _card(project: Project, entity_type: StoredType, others: list[StoredType], uses: int) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
+from spanseed.ui import identity
 from spanseed.ui.widgets.text import counted, literal, showing_errors
 from spanseed.workflows.annotation import bulk
 from spanseed.workflows.annotation.bulk import Occurrence
-from spanseed.workflows.projects import catalog, entity_types
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.records import Project
 
 _NEW_KEY, _MESSAGE_KEY = "bulk-new", "bulk-message"
@@ -49,7 +50,7 @@ def occurrence_table(project: Project, shown: Sequence[Occurrence], subject: str
 
         with showing_errors():
             changed = bulk.apply(
-                project, ticked, accept=accept, title=title, author=catalog.author()
+                project, ticked, accept=accept, title=title, author=identity.actor(project).name
             )
             if overtaken := len(ticked) - changed:
                 st.session_state[_MESSAGE_KEY] = (
@@ -69,7 +70,7 @@ def last_bulk_action(project: Project, *, only_if_new: bool = False) -> None:
         with st.container(horizontal=True, vertical_alignment="center"), showing_errors():
             st.success(literal(batch.title), icon=":material/done_all:")
             if st.button("Undo this", key=f"undo-{batch.id}", icon=":material/undo:"):
-                kept = bulk.undo(project, batch.id, catalog.author())
+                kept = bulk.undo(project, batch.id, identity.actor(project).name)
                 note = (
                     f" {counted(kept, 'occurrence')} stayed, as you have worked there since."
                     if kept

@@ -1,11 +1,13 @@
-"""The Quality page's charts."""
+"""Charts."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
+from spanseed.engine.evaluation.agreement import Agreement
 from spanseed.engine.evaluation.intervals import Comparison
 from spanseed.workflows.quality.report import CurvePoint, MapPoint
 
@@ -71,3 +73,34 @@ def mention_map(points: Sequence[MapPoint], colours: Mapping[str, str]) -> None:
         )
     )
     st.altair_chart(chart.interactive(), height=480)
+
+
+def agreement_by_day(days: Mapping[date, Agreement]) -> None:
+    rows = [(str(day), own.sentences, *own.f1) for day, own in days.items() if own.f1]
+    base = alt.Chart(pd.DataFrame(rows, columns=["Day", "Sentences", "F1", "From", "To"])).encode(
+        x=alt.X("Day:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True))
+    )
+    scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="%", title="F1")
+    ranges = base.mark_rule(color=_GREEN).encode(
+        y=alt.Y("From:Q", scale=scale, axis=axis), y2="To:Q"
+    )
+    line = base.mark_line(point=alt.OverlayMarkDef(color=_GREEN, size=70), color=_GREEN).encode(
+        y="F1:Q", tooltip=["Day", "Sentences", alt.Tooltip("F1:Q", format=".0%")]
+    )
+    st.altair_chart(ranges + line, height=220)
+
+
+def bars(rows: Sequence[tuple[str, str, int]], title: str, colours: Mapping[str, str]) -> None:
+    """Each row has a name, its type and a count."""
+    encoding = {
+        "x": {"field": "Count", "type": "quantitative", "title": title, "axis": {"tickMinStep": 1}},
+        "y": {"field": "Name", "type": "nominal", "sort": None, "title": None},
+        "color": {
+            "field": "Type",
+            "scale": {"domain": list(colours), "range": list(colours.values())},
+            "legend": None,
+        },
+        "tooltip": [{"field": name} for name in ("Name", "Type", "Count")],
+    }
+    table = pd.DataFrame(rows, columns=["Name", "Type", "Count"])
+    st.vega_lite_chart(table, {"mark": "bar", "encoding": encoding}, height=60 + 26 * len(rows))

@@ -21,13 +21,20 @@ export default function ({ data: key }) {
 }"""
 
 
-def download_button(label: str, make: Callable[[], bytes], file_name: str) -> None:
+def download_button(
+    label: str, make: Callable[[], bytes], file_name: str, *, primary: bool = True
+) -> None:
     """Streamlit's own button serves the previous run's file, without what was just typed.
 
     So an ordinary button makes the file, and a script then presses Streamlit's.
     """
     with st.container(horizontal=True, vertical_alignment="center"), showing_errors():
-        if st.button(label, type="primary", icon=":material/download:", key="make-download"):
+        if st.button(
+            label,
+            type="primary" if primary else "secondary",
+            icon=":material/download:",
+            key=f"make-{label}",
+        ):
             with st.spinner("Writing the file…"):
                 data, key = make(), f"download-{uuid.uuid4().hex}"
             st.download_button(

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from spanseed.engine.models.interfaces import AdaptOptions
-from spanseed.ui.widgets.text import counted, literal, showing_errors
+from spanseed.ui.widgets.text import duration, literal, showing_errors
 from spanseed.workflows.records import Job, JobState, Kind, Project
 from spanseed.workflows.training import adapting, run_history
 
@@ -19,7 +19,7 @@ def job_status(
     if job and job.active:
         _live(project, job.id, with_curve)
     elif job and job.state is JobState.FAILED:
-        work = "Adapting" if job.kind is Kind.ADAPT else "Suggesting labels"
+        work = "Making the model" if job.kind is Kind.ADAPT else "Suggesting labels"
         st.error(f"{work} failed. {literal(job.problem or '')}", icon=":material/error:")
         if st.button("Try again", icon=":material/refresh:"):
             with showing_errors():
@@ -54,15 +54,7 @@ def _summary(job: Job) -> str:
     if job.total:
         parts.append(f"{job.done:,} of {job.total:,}")
     if job.seconds_left:
-        parts.append(f"about {_duration(job.seconds_left)} left")
+        parts.append(f"about {duration(job.seconds_left)} left")
     if job.device:
         parts.append(f"on the {literal(job.device)}")
     return " · ".join(parts)
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return counted(max(5, 5 * round(seconds / 5)), "second")
-    if seconds < 2 * 3600:
-        return counted(round(seconds / 60), "minute")
-    return counted(round(seconds / 3600), "hour")

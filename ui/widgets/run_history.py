@@ -9,7 +9,7 @@ import streamlit as st
 from spanseed.ui.widgets.job_status import loss_curve
 from spanseed.ui.widgets.run_options import METHODS
 from spanseed.ui.widgets.text import counted, in_range, showing_errors
-from spanseed.workflows.records import JobState, Project, Run
+from spanseed.workflows.records import JobState, Project, Run, RunKind
 from spanseed.workflows.training import adapting
 from spanseed.workflows.training.run_history import PastRun, RunHistory, authorship
 
@@ -27,6 +27,15 @@ def suggestion_sources(project: Project) -> None:
         st.caption(f"The suggestions that wait for review come from {' and '.join(parts)}.")
 
 
+def run_title(run: Run) -> str:
+    about = {
+        RunKind.ADAPTED: counted(run.trained_on.sentences, "sentence"),
+        RunKind.STUDENT: f"student of run {run.teacher_id}",
+        RunKind.EXISTING: "an existing model",
+    }
+    return f"Run {run.id} ({about[run.kind]})"
+
+
 def run_history(project: Project, history: RunHistory, titles: Mapping[str, str]) -> None:
     st.subheader("Runs", anchor=False)
     current, is_checked = history.current, any(past.figures for past in history.runs)
@@ -34,12 +43,16 @@ def run_history(project: Project, history: RunHistory, titles: Mapping[str, str]
     def row(past: PastRun) -> dict[str, int | str]:
         run, job, own = past
         results = {
-            JobState.DONE: ("Set aside" if run.set_aside else "Replaced")
+            JobState.DONE: ("Set aside" if run.set_aside else "Not in use")
             if run.has_model
             else "Cleared",
             JobState.QUEUED: "Running",
         }
-        origin = str(run.options.start_from or run.options.encoder or "The English model")
+        origin = (
+            f"Run {run.teacher_id}"
+            if run.teacher_id
+            else str(run.options.start_from or run.options.encoder or "The English model")
+        )
         return {
             "Run": run.id,
             "Started": datetime.fromtimestamp(run.created_at).strftime("%d %b %H:%M"),
@@ -48,7 +61,9 @@ def run_history(project: Project, history: RunHistory, titles: Mapping[str, str]
             "Sentences": run.trained_on.sentences,
             "Examples": ", ".join(f"{t.name} {t.examples}" for t in run.trained_on.types),
             "Ran on": job.device or "",
-            "Method": METHODS[run.options.method],
+            "Method": METHODS[run.options.method]
+            if run.kind is RunKind.ADAPTED
+            else run.kind.title(),
             "Built on": titles.get(origin, origin),
         }
 
@@ -63,9 +78,7 @@ def run_history(project: Project, history: RunHistory, titles: Mapping[str, str]
 def _switch(project: Project, saved: Sequence[Run], current: Run | None) -> None:
     if not saved:
         return
-    choices = {
-        run.id: f"Run {run.id} ({counted(run.trained_on.sentences, 'sentence')})" for run in saved
-    }
+    choices = {run.id: run_title(run) for run in saved}
     choices[0] = "Live suggestions alone"
     in_use = current.id if current else 0
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -14,10 +14,11 @@ from spanseed.workflows.records import Project
 from spanseed.workflows.training import adapting, earlier_models
 
 METHODS = {"tfp": "TFP", "quick": "Quick", "demonstration": "Demonstrations"}
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 _ENCODERS = {
     "": "English (440 MB)",
     "sentence-transformers/all-MiniLM-L6-v2": "English, faster but less exact (MiniLM, 90 MB)",
-    "FacebookAI/xlm-roberta-base": "About 100 languages (XLM-RoBERTa, 1.1 GB)",
+    MULTILINGUAL: "About 100 languages (XLM-RoBERTa, 1.1 GB)",
 }
 _CHANGED_KEY = "run-options-changed"
 _TYPED = "\0"  # no name or path is this

@@ -6,9 +6,10 @@ from datetime import datetime
 import streamlit as st
 
 from spanseed.engine.records import Document, Sentence, Span, Status
+from spanseed.ui import identity
 from spanseed.ui.widgets.text import highlighted, showing_errors, styled
 from spanseed.workflows.annotation import history
-from spanseed.workflows.projects import catalog, entity_types
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.records import Origin, Project, StoredSentence, StoredType, Version
 
 _STATUSES = {Status.CONFIRMED: "Confirmed", Status.DRAFT: "Edited", Status.SKIPPED: "Skipped"}
@@ -17,9 +18,10 @@ _AT_A_TIME = 30
 
 
 @st.dialog("History of this sentence", width="large")
-def sentence_history(project: Project, sentence_id: int) -> None:
+def sentence_history(project: Project, sentence_id: int, *, settled: bool) -> None:
     with showing_errors():
-        sentence, versions = history.versions(project, sentence_id)
+        actor = identity.actor(project)
+        sentence, versions = history.versions(project, sentence_id, actor, settled=settled)
         stored = {entity_type.id: entity_type for entity_type in entity_types.all_types(project)}
         if not versions:
             st.info("Nobody has changed this sentence yet.")
@@ -34,7 +36,7 @@ def sentence_history(project: Project, sentence_id: int) -> None:
                 if sentence.revision and version.id == sentence.revision.id:
                     action.caption("Current")
                 elif action.button("Restore", key=f"restore-{version.id}"):
-                    history.restore(project, sentence.id, version, catalog.author())
+                    history.restore(project, sentence.id, version, actor, settled=settled)
                     st.rerun()
 
 

@@ -4,18 +4,18 @@ import uuid
 
 import streamlit as st
 
-from spanseed.engine.formats import term_list
+from spanseed.engine.formats import term_list, vocabulary
 from spanseed.engine.io.files import File
 from spanseed.ui.widgets.bulk_actions import occurrence_table
 from spanseed.ui.widgets.text import counted, literal, showing_errors, styled
 from spanseed.workflows.annotation import bulk, term_lists
-from spanseed.workflows.records import Project
+from spanseed.workflows.records import DocumentFilter, Project
 
 _FORM_KEY = "term-list-form"
 _PREVIEW_TERMS = 8
 
 
-def term_list_panel(project: Project, type_id: int, name: str) -> None:
+def term_list_panel(project: Project, type_id: int, name: str, within: DocumentFilter) -> None:
     listed = term_lists.listed(project, type_id)
     with st.expander("Add terms", expanded=not listed), showing_errors():
         _add(project, type_id, name)
@@ -32,7 +32,9 @@ def term_list_panel(project: Project, type_id: int, name: str) -> None:
             if st.button("Remove all its terms"):
                 term_lists.clear(project, type_id)
                 st.rerun()
-    occurrence_table(project, bulk.occurrences(project, listed, type_id), "the list’s terms")
+    occurrence_table(
+        project, bulk.occurrences(project, listed, type_id, within), "the list’s terms"
+    )
 
 
 def _add(project: Project, type_id: int, name: str) -> None:
@@ -61,6 +63,8 @@ def _read(file: File, key: str) -> list[str]:
         return term_list.read(file)
     header = term_list.find_header(file)
     known = header.find(*term_list.NAMES)
+    if header.find(*vocabulary.TYPE_NAMES, *vocabulary.ID_NAMES):
+        st.info("This table has types or ids. To keep those, load it under Vocabulary.")
     place = header.names.index(known or header.wordiest)
     column = st.selectbox("Column with the terms", header.names, place)
     headless = not known and st.checkbox(

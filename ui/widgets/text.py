@@ -10,7 +10,7 @@ import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.evaluation.intervals import Interval
-from spanseed.engine.records import Document, Sentence
+from spanseed.engine.records import Document, Sentence, layers
 from spanseed.workflows.records import StoredType
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
@@ -39,6 +39,14 @@ def megabytes(size: int) -> str:
     return f"{size / 10**6:,.{0 if size >= 10**7 else 1}f} MB"
 
 
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(5, 5 * round(seconds / 5)), "second")
+    if seconds < 2 * 3600:
+        return counted(round(seconds / 60), "minute")
+    return counted(round(seconds / 3600), "hour")
+
+
 def percent(share: float) -> str:
     return f"{round(100 * share)}%"
 
@@ -57,18 +65,20 @@ def chips(notes: Iterable[tuple[StoredType, str]]) -> None:
 
 
 def highlighted(sample: Iterable[tuple[Document, Sentence]], colours: Mapping[str, str]) -> None:
+    """Spans that overlap others are drawn on further lines."""
     lines = []
     for document, sentence in sample:
-        line, position = "", sentence.start
-        for span in sentence.spans:
-            colour = html.escape(colours.get(span.label, "gray"))
-            line += html.escape(document.text[position : span.start])
-            line += f'<mark style="--colour:{colour}">'
-            line += html.escape(document.text[span.start : span.end])
-            line += f"<small>{html.escape(span.label)}</small></mark>"
-            position = span.end
-        line += html.escape(document.text[position : sentence.end])
-        lines.append(f'<div class="ss-line" dir="auto">{line}</div>')
+        for spans in layers(sentence.spans):
+            line, position = "", sentence.start
+            for span in spans:
+                colour = html.escape(colours.get(span.label, "gray"))
+                line += html.escape(document.text[position : span.start])
+                line += f'<mark style="--colour:{colour}">'
+                line += html.escape(document.text[span.start : span.end])
+                line += f"<small>{html.escape(span.label)}</small></mark>"
+                position = span.end
+            line += html.escape(document.text[position : sentence.end])
+            lines.append(f'<div class="ss-line" dir="auto">{line}</div>')
     st.html("".join(lines))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.text.tag_schemes import name_key
 from spanseed.ui.widgets.reading_options import answered, chosen_options
@@ -23,7 +24,7 @@ _LABEL_USES: dict[LabelUse, str] = {
 
 
 def upload_preview(
-    file: File, key: str, types: Mapping[str, StoredType]
+    file: File, key: str, types: Mapping[str, StoredType], usual: ReadOptions
 ) -> tuple[Upload, Contents] | None:
     """Returns the upload as the person wants it read, or None while it has a fault.
 
@@ -31,7 +32,7 @@ def upload_preview(
     """
     with st.container(border=True), showing_errors():
         styled(file.name, "name")
-        upload, asked = Upload(file, chosen_options(file, key)), set[str]()
+        upload, asked = Upload(file, chosen_options(file, key, usual)), set[str]()
         while isinstance(contents := _read(upload, key), SpanseedError):
             question = contents.question
             if not question or question.option in asked or getattr(upload.options, question.option):
@@ -45,9 +46,9 @@ def upload_preview(
     return None
 
 
-def plain_contents(file: File, key: str) -> Contents | None:
+def plain_contents(upload: Upload, key: str) -> Contents | None:
     """None unless it reads without a fault or a question, and has no labels to decide about."""
-    contents = _read(Upload(file), key)
+    contents = _read(upload, key)
     return contents if isinstance(contents, Contents) and not contents.amounts.labels else None
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Extent, Status
 from spanseed.engine.text.tokenize import MAX_SENTENCE_WORDS
-from spanseed.storage import labels, predictions, sentences, texts
+from spanseed.storage import labels, predictions, sentences, texts, versions
 from spanseed.storage.project import Database, Project
-from spanseed.storage.sentences import StoredSentence
+from spanseed.storage.sentences import Label, Origin, StoredSentence
 
 MAX_JOINED_WORDS = 2 * MAX_SENTENCE_WORDS
 
@@ -41,7 +41,7 @@ def split(project: Project, sentence_id: int, before_word: int) -> Recut:
         if not 0 < before_word < len(sentence.words):
             raise SpanseedError("Select the word that should start the new sentence.")
         edge = sentence.words[before_word][0]
-        if any(label.start < edge < label.end for label in sentence.labels):
+        if any(label.start < edge < label.end for _, label in _all_labels(db, [sentence])):
             raise SpanseedError("That would cut a label in two.")
         halves = [sentence.words[:before_word], sentence.words[before_word:]]
         return Recut([sentence_id], _recut(db, [sentence], halves))
@@ -56,11 +56,10 @@ def undo(project: Project, gone: Sequence[int], made: Sequence[int]) -> Recut:
             raise SpanseedError("Those sentences have been joined or split again since.")
         texts.replace_sentences(db, made, gone)
         back = [_sentence(db, number) for number in gone]
-        if [s for one in back for s in one.labels] != [s for one in new for s in one.labels]:
+        if _all_labels(db, back) != _all_labels(db, new):
             raise SpanseedError("The labels have changed since. Split or join the sentence anew.")
         for sentence in back:
-            if sentence.revision and sentence.status is Status.CONFIRMED:
-                labels.set_unchecked(db, sentence.id, labels.unchecked_in(db, sentence.revision.id))
+            versions.settle(db, sentence.id)
     return Recut(made, gone)
 
 
@@ -75,21 +74,31 @@ def _sentence(db: Database, sentence_id: int) -> StoredSentence:
 
 
 def _recut(db: Database, old: list[StoredSentence], runs: Sequence[Sequence[Extent]]) -> list[int]:
+    known = versions.of(db, [sentence.id for sentence in old])
+    newest_last = sorted((v for own in known.values() for v in own), key=lambda v: v.revision.id)
+    latest = {version.person: version for version in newest_last}
     ids = texts.recut(db, old, runs)
-    statuses = {sentence.status for sentence in old}
-    latest = max((sentence.revision for sentence in old if sentence.revision), default=None)
     for _, new in sorted(sentences.by_ids(db, ids).items()):
         predictions.carry_over(db, [sentence.id for sentence in old], new)
-        if latest:
+        for last in sorted(latest.values(), key=lambda version: version.revision.id):
+            parts = [version for version in newest_last if version.person == last.person]
+            # A confirmed half must not vouch for the other.
+            is_whole = len(parts) == len(old) and len({part.status for part in parts}) == 1
             labels.add_revision(
                 db,
                 new.id,
-                [label for sentence in old for label in sentence.labels if new.holds(label)],
-                # A confirmed half must not vouch for the other.
-                status=old[0].status if len(statuses) == 1 else Status.DRAFT,
-                origin=latest.origin,
-                author=latest.author,
-                rejections=[r for sentence in old for r in sentence.rejections if new.holds(r)],
-                unchecked=frozenset().union(*(sentence.unchecked for sentence in old)),
+                [label for part in parts for label in part.labels if new.holds(label)],
+                status=last.status if is_whole else Status.DRAFT,
+                origin=Origin.ACCEPTED if last.assisted else last.revision.origin,
+                author=last.revision.author,
+                person=last.person,
+                rejections=[r for part in parts for r in part.rejections if new.holds(r)],
+                unchecked=frozenset().union(*(part.unchecked for part in parts)),
             )
     return ids
+
+
+def _all_labels(db: Database, run: Sequence[StoredSentence]) -> set[tuple[int, Label]]:
+    """Each with its person."""
+    known = versions.of(db, [sentence.id for sentence in run])
+    return {(v.person, label) for own in known.values() for v in own for label in v.labels}

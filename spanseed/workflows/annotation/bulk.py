@@ -10,13 +10,23 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeVar
 
-from spanseed.engine.records import Status, first_clash
+from spanseed.engine.records import Status
 from spanseed.engine.text.phrase_matcher import TermSearch, covered
-from spanseed.storage import bulk_actions, labels, search, sentences, suggestion_groups, types
+from spanseed.storage import (
+    bulk_actions,
+    labels,
+    search,
+    sentences,
+    settings,
+    suggestion_groups,
+    types,
+    versions,
+)
 from spanseed.storage.bulk_actions import Added, BulkAction
+from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Label, Origin, Rejection, StoredSentence
-from spanseed.storage.suggestion_groups import Group
+from spanseed.storage.suggestion_groups import Group, Member
 
 MOST_SHOWN = 1000
 _CONTEXT_CHARACTERS = 60
@@ -31,29 +41,28 @@ class Occurrence:
     after: str
 
 
-def occurrences(project: Project, terms: Sequence[str], type_id: int) -> list[Occurrence]:
+def occurrences(
+    project: Project, terms: Sequence[str], type_id: int, within: DocumentFilter = ALL
+) -> list[Occurrence]:
     """Where the terms occur unlabelled, in sentences that nobody has checked for this type."""
     phrases = TermSearch(terms)
 
     def found(db: Database) -> Iterator[Occurrence]:
-        names = types.names_by_id(db)
-        for sentence in search.open_to(db, type_id, terms):
-            taken = covered(sentence.mentions(sentence.labels, names))
+        names, nested = types.names_by_id(db), settings.is_nested(db)
+        for sentence in search.open_to(db, type_id, terms, within):
+            taken = covered(sentence.mentions(() if nested else sentence.labels, names))
             for start, end in phrases.find(sentence.word_texts, taken):
                 span = Label(sentence.words[start][0], sentence.words[end - 1][1], type_id)
-                if not sentence.has_rejected(span):
-                    yield _in_context(sentence, span)
+                if _is_open(sentence, span, nested):
+                    yield _in_context(Member(sentence.id, sentence.extent[0], sentence.text, span))
 
     with project.reading() as db:
         return list(islice(found(db), MOST_SHOWN))
 
 
-def in_group(project: Project, group: Group) -> list[Occurrence]:
+def in_group(project: Project, group: Group, within: DocumentFilter = ALL) -> list[Occurrence]:
     with project.reading() as db:
-        return [
-            _in_context(*member)
-            for member in islice(suggestion_groups.members(db, group), MOST_SHOWN)
-        ]
+        return list(map(_in_context, suggestion_groups.members(db, group, within, MOST_SHOWN)))
 
 
 def apply(
@@ -67,16 +76,20 @@ def apply(
     """Returns how many places changed. One that was labelled or checked meanwhile does not."""
     added = []
     with project.writing() as db:
-        alive = types.names_by_id(db)
+        alive, nested = types.names_by_id(db), settings.is_nested(db)
         for sentence, places in _by_sentence(db, shown):
             spans = [
-                o.span for o in places if o.span.type_id in alive and _is_open(sentence, o.span)
+                o.span
+                for o in places
+                if o.span.type_id in alive and _is_open(sentence, o.span, nested)
             ]
             if not spans:
                 continue
             if accept:
                 drawn = (span._replace(score=None) for span in spans)
                 changed = replace(sentence, labels=(*sentence.labels, *drawn))
+                guessed = [span[:2] for span in spans if span.score is not None]
+                labels.note_suggested(db, sentence.document_id, guessed)
             else:
                 changed = replace(
                     sentence, rejections=(*sentence.rejections, *(Rejection(*s[:3]) for s in spans))
@@ -99,9 +112,11 @@ def latest(project: Project) -> BulkAction | None:
         return bulk_actions.latest(db)
 
 
-def frequent_suggestions(project: Project, type_id: int | None, limit: int) -> list[Group]:
+def frequent_suggestions(
+    project: Project, type_id: int | None, limit: int, within: DocumentFilter = ALL
+) -> list[Group]:
     with project.reading() as db:
-        return suggestion_groups.largest(db, type_id, limit)
+        return suggestion_groups.largest(db, type_id, within, limit)
 
 
 def undo(project: Project, batch_id: int, author: str) -> int:
@@ -122,10 +137,9 @@ def undo(project: Project, batch_id: int, author: str) -> int:
     return kept
 
 
-def _is_open(sentence: StoredSentence, span: Label) -> bool:
-    checked = sentence.status is Status.CONFIRMED and span.type_id not in sentence.unchecked
-    labelled = first_clash([*sentence.labels, span])
-    return not (checked or labelled or sentence.reserved or sentence.has_rejected(span))
+def _is_open(sentence: StoredSentence, span: Label, nested: bool) -> bool:
+    is_barred = sentence.reserved or sentence.status is Status.DISPUTED
+    return not is_barred and versions.is_open(sentence, span, nested)
 
 
 def _revise(db: Database, sentence: StoredSentence, author: str) -> None:
@@ -153,13 +167,13 @@ def _by_sentence(
     return [(sentence, grouped[n]) for n, sentence in sentences.by_ids(db, list(grouped)).items()]
 
 
-def _in_context(sentence: StoredSentence, span: Label) -> Occurrence:
-    before = sentence.slice(sentence.words[0][0], span.start)
-    after = sentence.slice(span.end, sentence.words[-1][1])
+def _in_context(member: Member) -> Occurrence:
+    sentence_id, origin, text, span = member
+    before, after = text[: span.start - origin], text[span.end - origin :]
     return Occurrence(
-        sentence.id,
+        sentence_id,
         span,
         before if len(before) <= _CONTEXT_CHARACTERS else f"…{before[-_CONTEXT_CHARACTERS:]}",
-        sentence.slice(span.start, span.end),
+        text[span.start - origin : span.end - origin],
         after if len(after) <= _CONTEXT_CHARACTERS else f"{after[:_CONTEXT_CHARACTERS]}…",
     )

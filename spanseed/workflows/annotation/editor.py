@@ -2,37 +2,37 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from spanseed.engine.records import Status, first_clash
-from spanseed.storage import cache, jobs, labels, predictions, queues, runs, sentences, types
+from spanseed.engine.records import MAX_DEPTH, Extent, Status, depth_of
+from spanseed.storage import (
+    cache,
+    jobs,
+    labels,
+    leases,
+    predictions,
+    queues,
+    runs,
+    sentences,
+    settings,
+    texts,
+    types,
+)
 from spanseed.storage.project import Database, Project
 from spanseed.storage.queues import Queue
-from spanseed.storage.sentences import Label, Neighbour, Origin, Rejection, StoredSentence
+from spanseed.storage.sentences import Label, Origin, Rejection, StoredSentence
+from spanseed.storage.team import Role
 from spanseed.workflows import live
+from spanseed.workflows.annotation import cards
+from spanseed.workflows.annotation.cards import Card
+from spanseed.workflows.team.actor import ALONE, Actor
 
 # With this many examples of each type, adapting is worth its time.
 EXAMPLES_WANTED = 5
 PAGE_SIZE = 250
-# Below this score, a suggestion is likelier to cost a deletion than to save drawing a label.
-_LOWEST_SHOWN_SCORE = 0.3
-
-
-@dataclass(frozen=True)
-class Card:
-    """A sentence with its neighbours."""
-
-    sentence: StoredSentence
-    before: Neighbour | None
-    after: Neighbour | None
-
-    def shown(self, queue: Queue) -> StoredSentence:
-        """The sentence with the suggestions that a person may see in this queue."""
-        sentence = self.sentence
-        if sentence.reserved:  # the check set's labels must owe nothing to a model
-            return replace(sentence, suggestions=(), confidence=None)
-        wanted = (s for s in sentence.suggestions if queue.unchecked_for in (None, s.type_id))
-        return replace(sentence, suggestions=tuple(filter(is_worth_showing, wanted)))
+# On a team server: enough for the next sentence to show at once, and few enough to hold up nobody.
+DEALT = 5
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Decision:
     rejections: Sequence[Rejection] = ()
     follows: str | None = None  # the token of the last revision that the editor knew of
     checked: Collection[int] | None = None  # the types that the person looked for, if not all
+    suggested: Sequence[Extent] = ()  # the labels that began as suggestions
+    settles: bool = False  # it is an adjudication, and not the person's own labels
 
 
 class Saved(NamedTuple):
@@ -59,44 +61,83 @@ class News(NamedTuple):
     problem: str
 
 
-def is_worth_showing(suggestion: Label) -> bool:
-    return (suggestion.score or 0.0) >= _LOWEST_SHOWN_SCORE
+class DocumentPart(NamedTuple):
+    cards: list[Card]
+    gaps: list[str]  # the white space before each sentence
 
 
 def next_cards(
-    project: Project, queue: Queue, after: int | None, held: Sequence[int], limit: int = PAGE_SIZE
+    project: Project,
+    queue: Queue,
+    after: int | None,
+    held: Sequence[int],
+    limit: int = PAGE_SIZE,
+    actor: Actor = ALONE,
 ) -> list[Card]:
     """With no `after`, from where the person stopped. A review starts at its first sentence."""
     ranking = cache.read_note(project, "ranking", [])
     with project.reading() as db:
+        viewer = actor.viewer(db, settled=queue.settled)
+        deals = viewer is not None and actor.on_team_server and queue.is_to_do
         if after is None:
-            resumes = Status.CONFIRMED not in queue.statuses and not queue.predicted
+            resumes = not (Status.CONFIRMED in queue.statuses or queue.predicted or queue.settled)
             after = labels.last_worked_on(db) if resumes else 0
-        found = queues.following(db, queue, after, held, limit, ranking)
-        cards = _cards(db, found)
-    live.expect(project, [*held[-1:], *(sentence.id for sentence in found)])
-    return cards
+        following = partial(
+            queues.following,
+            queue=queue,
+            place=after,
+            held=held,
+            limit=min(limit, DEALT) if deals else limit,
+            ranking=ranking,
+            person=viewer,
+        )
+        found = following(db)
+        is_new = deals and not leases.held_by(db, actor.person).issuperset(s.id for s in found)
+        shown = [] if is_new else cards.cards_of(db, found, actor, settled=queue.settled)
+        others = leases.all_held(db)
+    if is_new:
+        with project.writing() as db:  # chosen again, as somebody else may have been quicker
+            leases.grant(db, actor.person, ids := [sentence.id for sentence in following(db)])
+        shown = cards_of(project, ids, actor)
+    live.expect(project, [*held[-1:], *(card.sentence.id for card in shown), *others])
+    return shown
 
 
 def earlier_cards(
-    project: Project, queue: Queue, before: int | None, held: Sequence[int]
+    project: Project, queue: Queue, before: int | None, held: Sequence[int], actor: Actor = ALONE
 ) -> list[Card]:
     """Going back leads to what was decided, which by then has left the to-do queue."""
     if Status.UNSEEN in queue.statuses:
         queue = replace(queue, statuses=queues.ANY_STATUS)
     with project.reading() as db:
-        return _cards(db, queues.preceding(db, queue, before, held, PAGE_SIZE))
+        viewer = actor.viewer(db, settled=queue.settled)
+        found = queues.preceding(db, queue, before, held, PAGE_SIZE, viewer)
+        return cards.cards_of(db, found, actor, settled=queue.settled)
 
 
-def cards_of(project: Project, ids: Sequence[int]) -> list[Card]:
+def cards_of(
+    project: Project, ids: Sequence[int], actor: Actor = ALONE, *, settled: bool = False
+) -> list[Card]:
     with project.reading() as db:
         found = sentences.by_ids(db, ids)
-        return _cards(db, [found[number] for number in ids if number in found])
+        in_order = [found[number] for number in ids if number in found]
+        return cards.cards_of(db, in_order, actor, settled=settled)
 
 
-def document_cards(project: Project, sentence_id: int) -> list[Card]:
-    with project.reading() as db:
-        return _cards(db, sentences.document_part(db, sentence_id, PAGE_SIZE))
+def document_part(
+    project: Project, sentence_id: int, actor: Actor = ALONE, *, settled: bool = False
+) -> DocumentPart:
+    """On a team server, this deals her those of its sentences that are free."""
+    deals = actor.on_team_server and not settled
+    with project.writing() if deals else project.reading() as db:
+        if not (found := sentences.document_part(db, sentence_id, PAGE_SIZE)):
+            return DocumentPart([], [])
+        if deals:
+            leases.grant(db, actor.person, queues.open_to(db, [s.id for s in found], actor.person))
+        text = texts.bare_document(db, found[0].document_id).text
+        ends = [len(text[: found[0].extent[0]].rstrip()), *(s.extent[1] for s in found)]
+        gaps = [text[end : s.extent[0]] for end, s in zip(ends, found, strict=False)]
+        return DocumentPart(cards.cards_of(db, found, actor, settled=settled), gaps)
 
 
 def news(project: Project) -> News:
@@ -118,19 +159,25 @@ def has_suggestions(project: Project) -> bool:
     return stored or is_taught or live.reads_descriptions(project)
 
 
-def save(project: Project, decisions: Sequence[Decision], author: str) -> Saved:
+def save(project: Project, decisions: Sequence[Decision], actor: Actor) -> Saved:
     """Save in order. Sending twice does no harm, and gets the same answer."""
     with project.writing() as db:
         new = (decision for decision in decisions if not labels.is_saved(db, decision.id))
-        refused = [decision for decision in new if not _add(db, decision, author)]
+        refused = [decision for decision in new if not _add(db, decision, actor)]
+        if actor.on_team_server:
+            finished = [d.sentence_id for d in decisions if d.status is not Status.DRAFT]
+            leases.renew(db, actor.person, finished)
         return Saved(refused, labels.conflicted_sentences(db, (d.id for d in decisions)))
 
 
-def _add(db: Database, decision: Decision, author: str) -> bool:
+def _add(db: Database, decision: Decision, actor: Actor) -> bool:
+    # An adjudication that was on its way when she stopped being a reviewer becomes her own labels.
+    viewer = actor.viewer(db, settled=decision.settles and actor.may(Role.REVIEWER))
     current = sentences.by_ids(db, [decision.sentence_id]).get(decision.sentence_id)
-    sentence = current or sentences.retired(db, decision.sentence_id)
-    if not sentence or not _fit(db, decision.labels, sentence):
+    stored = current or sentences.retired(db, decision.sentence_id)
+    if not stored or not _fit(db, decision.labels, stored):
         return False
+    (sentence,) = cards.as_seen(db, [stored], viewer)
     conflicted = not current or bool(
         sentence.revision and sentence.revision.token != decision.follows
     )
@@ -143,27 +190,25 @@ def _add(db: Database, decision: Decision, author: str) -> bool:
         decision.labels,
         status=decision.status,
         origin=decision.origin,
-        author=author,
+        author=actor.name,
+        person=viewer,
         decision=decision.id,
         rejections=decision.rejections,
         unchecked=() if decision.checked is None else alive - set(decision.checked),
         conflicted=conflicted,
         prevails=bool(current) and not (conflicted and undoes),
     )
+    drawn = {label[:2] for label in decision.labels}
+    labels.note_suggested(db, sentence.document_id, drawn.intersection(decision.suggested))
     return True
 
 
 def _fit(db: Database, drawn: Sequence[Label], sentence: StoredSentence) -> bool:
     starts, ends = map(set, zip(*sentence.words, strict=True))
-    return not first_clash(drawn) and all(
+    return depth_of(drawn) <= (MAX_DEPTH if settings.is_nested(db) else 1) and all(
         label.start in starts
         and label.end in ends
         and label.start < label.end
         and labels.is_known_type(db, label.type_id)
         for label in drawn
     )
-
-
-def _cards(db: Database, found: list[StoredSentence]) -> list[Card]:
-    near = sentences.neighbours(db, [sentence.id for sentence in found])
-    return [Card(sentence, *near[sentence.id]) for sentence in found]

@@ -24,6 +24,8 @@ class LiveModel:
         self.version = 0
         self.read: set[int] = set()  # the ids of the sentences whose states are at hand
         self.examples: list[Example] = []
+        self.inner: quick.QuickTagger | None = None  # of the innermost mentions, if any are nested
+        self._inner_examples: list[Example] = []
         self._types: Sequence[EntityType] = ()
         self._background: Sequence[Words] = ()
 
@@ -56,12 +58,16 @@ class LiveModel:
     ) -> None:
         """While there is still much to read, it refits only each time that it has twice as much."""
         examples = [example for n, example in training_set.examples.items() if n in self.read]
-        differs = (training_set.types, examples) != (self._types, self.examples)
+        inner = [example for n, example in training_set.inner.items() if n in self.read]
+        before = (self._types, self.examples, self._inner_examples)
+        differs = (training_set.types, examples, inner) != before
         all_read = len(examples) == len(training_set.examples)
         doubled = len(examples) + len(background) > 2 * (len(self.examples) + len(self._background))
         if doubled or not self.version or (differs and (changed or all_read)):
             self._types, self.examples, self._background = training_set.types, examples, background
             self.tagger = self.fitted_to(examples, training_set.memory)
+            self._inner_examples = inner
+            self.inner = self.fitted_to(inner, PhraseMemory.of(inner, ())) if inner else None
         elif changed:
             self.tagger = replace(self.tagger, memory=training_set.memory)
         else:

@@ -6,7 +6,7 @@ from spanseed.engine.methods import quick
 from spanseed.engine.text.phrase_memory import PhraseMemory
 from spanseed.storage import pool, sentences
 from spanseed.storage.project import Project
-from spanseed.workflows.annotation.editor import is_worth_showing
+from spanseed.workflows.annotation.cards import is_worth_showing
 from spanseed.workflows.live import preview
 from spanseed.workflows.live.model import LiveModel
 from spanseed.workflows.live.preview import Preview

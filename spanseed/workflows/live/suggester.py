@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from spanseed.engine.methods import quick
+from spanseed.engine.methods import nested, quick
 from spanseed.engine.records import Prediction, Words
 from spanseed.engine.sampling import active_learning
-from spanseed.storage import cache, predictions, runs
+from spanseed.storage import cache, predictions, runs, versions
 from spanseed.storage.project import Project
 from spanseed.workflows import live
 from spanseed.workflows.live import training_data
@@ -92,6 +92,8 @@ class Suggester:
     def _score(self, numbers: list[int]) -> None:
         tagger, words = self.model.tagger, [self._pool.sentences[n].word_texts for n in numbers]
         guesses = tagger.predict(words, self._hints(numbers))
+        if self.model.inner:
+            guesses = list(map(nested.combined, guesses, self.model.inner.predict(words)))
         likeness = (
             tagger.likeness(words) if self.training_set.missing_types else [None] * len(words)
         )
@@ -122,6 +124,8 @@ class Suggester:
                 had = predictions.of_run(db, runs.LIVE, list(guesses))
                 spoken = (n for n, guess in guesses.items() if guess.mentions or n in had)
                 guesses = {n: replace(guesses[n], confidence=0.0) for n in spoken}
+            # It has learned the first person's labels there, and would show them to the second.
+            guesses = {n: guesses[n] for n in guesses.keys() - versions.awaiting_second(db)}
             predictions.add_guesses(
                 db, runs.LIVE, ((self._pool.sentences[n], g) for n, g in guesses.items()), ids
             )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from spanseed.engine.methods.nested import innermost, outermost
 from spanseed.engine.records import EntityType, Example
 from spanseed.engine.sampling import active_learning
 from spanseed.engine.sampling.examples import covering_numbers
@@ -31,6 +32,7 @@ class TrainingSet:
     types: tuple[EntityType, ...]
     examples: dict[int, Example]  # by sentence id, the latest decision first
     memory: PhraseMemory
+    inner: dict[int, Example]  # with the innermost mentions, if any example has nested ones
     check_set: list[StoredSentence]
     run: Run | None  # the adapted one that is in use
     trust: float  # in that run's predictions
@@ -49,13 +51,15 @@ class TrainingSet:
         names, run = types.names_by_id(db), runs.current(db)
         taught = list(sentences.for_training(db, _NEWEST_SENTENCES))
         taught.sort(key=lambda sentence: sentence.revision or (), reverse=True)
-        examples = [sentence.example(names) for sentence in taught]
+        whole = [sentence.example(names) for sentence in taught]
+        examples, inner = list(map(outermost, whole)), list(map(innermost, whole))
         kept = covering_numbers(examples, range(len(examples)), max_words)
         return cls(
             names,
             tuple(EntityType(t.name, t.description) for t in types.all_types(db)),
             {taught[number].id: examples[number] for number in kept},
             PhraseMemory.of(examples, terms.to_remember(db, names)),
+            {taught[number].id: inner[number] for number in kept} if inner != examples else {},
             check_sentences.labelled(db),
             run,
             _trust(run, sentences.tally(db).teaching),

@@ -22,7 +22,7 @@ class DiskUse(NamedTuple):
 
 
 def disk_use(project: Project) -> DiskUse:
-    patterns = (f"{DATABASE}*", "models/*/*", "backups/*", "cache/*/*")
+    patterns = (f"{DATABASE}*", "models/*/**/*", "backups/*", "cache/*/*")
     return DiskUse(*(sum(map(_size, project.folder.glob(pattern))) for pattern in patterns))
 
 

@@ -4,7 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
-from spanseed.storage import check_sentences, labels, predictions, sentences, settings, types
+from spanseed.storage import (
+    check_sentences,
+    labels,
+    people,
+    predictions,
+    sentences,
+    settings,
+    types,
+)
 from spanseed.storage.project import Project
 from spanseed.storage.sentences import Tally
 from spanseed.storage.types import StoredType
@@ -16,6 +24,7 @@ class Overview:
     types: list[StoredType]
     tally: Tally
     check_set: check_sentences.Size
+    several_people: bool
     unread: int  # unconfirmed sentences that no model has read
     # These are by type id.
     labels: Counter[int]
@@ -30,6 +39,7 @@ class Overview:
                 types.all_types(db),
                 sentences.tally(db),
                 check_sentences.size(db),
+                people.are_several(db),
                 predictions.count_unread(db),
                 labels.labels_by_type(db),
                 labels.confirmed_by_type(db),

@@ -11,7 +11,7 @@ from spanseed.engine.records import EntityType
 from spanseed.storage import jobs, labels, predictions, runs, sentences, types
 from spanseed.storage.jobs import Job, JobState, Kind
 from spanseed.storage.project import Database, Project
-from spanseed.storage.runs import Run, TrainedType, TrainingSummary
+from spanseed.storage.runs import Run, RunKind, TrainedType, TrainingSummary
 from spanseed.workflows import processes
 
 _SENTENCES_WORTH_A_RUN = 10
@@ -88,7 +88,6 @@ def needs_labels(options: AdaptOptions) -> bool:
 
 def start(project: Project, options: AdaptOptions) -> None:
     """Adapt a new model. An older one stops tagging, since its suggestions are soon replaced."""
-    processes.check_worker(project)
     if options.start_from:
         read_manifest(options.start_from)
         options = replace(options, encoder=None)  # the earlier model brings its own
@@ -96,12 +95,37 @@ def start(project: Project, options: AdaptOptions) -> None:
         task, summary = current_task(db)
     if not task.mention_counts() and needs_labels(options):
         raise SpanseedError(methods.NEEDS_LABELS)
+    _ask_for(project, options, summary, RunKind.ADAPTED)
+
+
+def distil(project: Project, teacher: Run) -> None:
+    """Have the run's model teach a student, which is not put in use until the person says so."""
+    options = AdaptOptions(seed=teacher.options.seed, device=teacher.options.device)
+    _ask_for(project, options, teacher.trained_on, RunKind.STUDENT, teacher.id)
+
+
+def bring_in(project: Project, name: str) -> None:
+    """Pre-label with an existing model, given by its folder or its name at Hugging Face."""
+    if not (name := name.strip(" \"'")):
+        raise SpanseedError("Give the model’s folder, or its name at Hugging Face.")
+    options = AdaptOptions(encoder=name, device=chosen_options(project).device)
+    _ask_for(project, options, TrainingSummary((), 0, 0), RunKind.EXISTING)
+
+
+def _ask_for(
+    project: Project,
+    options: AdaptOptions,
+    summary: TrainingSummary,
+    kind: RunKind,
+    teacher_id: int | None = None,
+) -> None:
+    processes.check_worker(project)
     with project.writing() as db:
         for job in jobs.active(db):
             if job.kind is Kind.ADAPT:
                 raise SpanseedError("The model is already being adapted.")
             jobs.end(db, job.id, JobState.CANCELLED)
-        jobs.add(db, Kind.ADAPT, runs.add(db, options, summary))
+        jobs.add(db, Kind.ADAPT, runs.add(db, options, summary, kind, teacher_id))
     processes.start_worker(project)
 
 
@@ -131,10 +155,18 @@ def use_run(project: Project, run_id: int | None) -> None:
 
 def retry(project: Project, job: Job, options: AdaptOptions | None = None) -> None:
     """Adapting is tried with these options, or else the chosen ones: a change may be the cure."""
+    run = run_of(project, job.run_id)
     if job.kind is Kind.TAG:
         tag_the_rest(project)
+    elif run.kind is not RunKind.ADAPTED:
+        _ask_for(project, run.options, run.trained_on, run.kind, run.teacher_id)
     else:
         start(project, options or chosen_options(project))
+
+
+def run_of(project: Project, run_id: int) -> Run:
+    with project.reading() as db:
+        return runs.get(db, run_id)
 
 
 def cancel(project: Project) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.storage import runs, settings
-from spanseed.storage.runs import Run
+from spanseed.storage.runs import Run, RunKind
 from spanseed.workflows.projects import catalog
 
 
@@ -24,6 +24,6 @@ def find() -> list[EarlierModel]:
             found += [
                 EarlierModel(str(project.model_folder(run.id)), settings.get(db, "name"), run)
                 for run in runs.all_runs(db)
-                if run.has_model
+                if run.has_model and run.kind is RunKind.ADAPTED
             ]
     return found

@@ -1,9 +1,9 @@
-"""The worker's two kinds of job: adapting a model, and tagging the project with it."""
+"""The worker's two kinds of job: making a model, and tagging the project with it."""
 
+import shutil
 import time
-from dataclasses import replace
 
-from spanseed.engine import methods
+from spanseed.engine import saved_models
 from spanseed.engine.models import hardware
 from spanseed.engine.models.inference import Predictor, chunk_size
 from spanseed.engine.progress import Progress
@@ -14,18 +14,14 @@ from spanseed.storage import (
     labels,
     predictions,
     runs,
-    sentences,
-    terms,
-    types,
 )
 from spanseed.storage.jobs import Job, JobState, Kind
 from spanseed.storage.project import Database, Project
-from spanseed.storage.runs import Run
+from spanseed.storage.runs import Run, RunKind
 from spanseed.workflows.quality import checking
-from spanseed.workflows.training.adapting import current_task
+from spanseed.workflows.training import models
 
 _REPORT_SECONDS = 0.5
-_UNLABELLED_SENTENCES = 2000
 # Small at first, so that review can start at once. Then chunks grow while they stay this quick.
 _FIRST_CHUNK, _CHUNK_SECONDS = 8, 1.0
 
@@ -81,31 +77,29 @@ class JobRunner:
 
     def _adapt(self, job: Job, run: Run, report: Reporter) -> None:
         self._loaded = {}
-        with self.project.reading() as db:  # labels may have come since the button was pressed
-            task, summary = current_task(db)
-            unlabelled = sentences.unlabelled_sample(db, _UNLABELLED_SENTENCES)
-            remembered = terms.to_remember(db, types.names_by_id(db))
-        task = replace(task, unlabelled=[s.word_texts for s in unlabelled], terms=remembered)
-        with self.project.writing() as db:
-            runs.set_summary(db, run.id, summary)
-        tagger = methods.adapt(task, run.options, report)
-        with self.project.reading() as db:
-            check_set = check_sentences.labelled(db)
-        report(Progress("Trying it on your check sentences"))
+        tagger, summary = models.make(self.project, run, report)
+        try:
+            with self.project.reading() as db:
+                check_set = check_sentences.labelled(db)
+            report(Progress("Trying it on your check sentences"))
+        except CancelledError:
+            shutil.rmtree(self.project.model_folder(run.id))
+            raise
         guesses = tagger.predict([sentence.word_texts for sentence in check_set])
-        report(Progress("Saving the model"))
-        tagger.save(self.project.model_folder(run.id))
         self._loaded = {run.id: Predictor(tagger)}
         with self.project.writing() as db:
             if jobs.end(db, job.id, JobState.DONE):
+                runs.set_summary(db, run.id, summary)
                 tried = zip(check_set, guesses, strict=True)
                 predictions.add_guesses(db, run.id, tried, summary.type_ids)
-                _hand_over(db, run.id)
+                _hand_over(db, run)
 
     def _tag(self, job: Job, run: Run, report: Reporter) -> None:
         if run.id not in self._loaded:
             folder = self.project.model_folder(run.id)
-            self._loaded = {run.id: Predictor(methods.load(folder, run.options.device, report))}
+            self._loaded = {
+                run.id: Predictor(saved_models.load(folder, run.options.device, report))
+            }
         done, size, position, reviewed = 0, _FIRST_CHUNK, 0, 0
         while True:
             upcoming = cache.read_note(self.project, "upcoming", [])
@@ -133,11 +127,12 @@ class JobRunner:
                 size = min(2 * size, chunk_size(run.options.device))
 
 
-def _hand_over(db: Database, run_id: int) -> None:
-    """A new run takes over, unless the check set shows that it is worse."""
-    worse = checking.is_worse(db, run_id)
-    runs.mark_saved(db, run_id, set_aside=worse)
-    if not worse:
-        runs.use(db, run_id)
+def _hand_over(db: Database, run: Run) -> None:
+    """A new run takes over, unless it is a student, or the check set shows that it is worse."""
+    is_offered = run.kind is RunKind.STUDENT
+    worse = not is_offered and checking.is_worse(db, run.id)
+    runs.mark_saved(db, run.id, set_aside=worse)
+    if not (worse or is_offered):
+        runs.use(db, run.id)
     if in_use := runs.current(db):  # an older one was stopped for this run, and goes on
         jobs.add(db, Kind.TAG, in_use.id)

@@ -9,14 +9,20 @@ from spanseed.engine import formats
 from spanseed.engine.formats.writing import format_for
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.sampling import splits
-from spanseed.storage import archive, texts
+from spanseed.storage import archive
 from spanseed.storage.project import Project
+from spanseed.workflows.team import dataset_card as card
 from spanseed.workflows.transfer import exporting
 from spanseed.workflows.transfer.exporting import Choice
 
 _PREVIEW_DOCUMENTS, _PREVIEW_SENTENCES, _PREVIEW_CHARACTERS = 5, 100, 3000
 # What to show of the formats that are not text.
-_PREVIEWED_AS = {"xlsx": ("csv", "preview.csv"), "brat": ("brat", "preview.ann")}
+_PREVIEWED_AS = {
+    "xlsx": ("csv", "preview.csv"),
+    "brat": ("brat", "preview.ann"),
+    "parquet": ("jsonl", "preview"),
+    "docx": ("html", "preview"),
+}
 
 
 def file_name(project: Project, choice: Choice) -> str:
@@ -36,6 +42,10 @@ def exported(project: Project, choice: Choice) -> bytes:
         return path.read_bytes()
 
 
+def dataset_card(project: Project) -> bytes:
+    return card.text_of(project).encode()
+
+
 def archived(project: Project) -> bytes:
     with TemporaryDirectory() as scratch:
         archive.pack(project, Path(scratch, "project.zip"))
@@ -45,7 +55,7 @@ def archived(project: Project) -> bytes:
 def check_split(project: Project, choice: Choice) -> None:
     """Raises what `exported` would, while the page can still show it."""
     with project.reading() as db:
-        first = texts.document_ids(db, choice.scope, limit=len(splits.PARTS))
+        first = exporting.document_ids(db, choice)[: len(splits.PARTS)]
     splits.split(first, choice.shares or (), choice.seed)
 
 
@@ -61,4 +71,6 @@ def beginning(project: Project, choice: Choice) -> str:
 
 
 def _suffix(choice: Choice) -> str:
-    return format_for(Path(), choice.format).suffix
+    return (
+        ".xlsx" if choice.format == exporting.SUMMARY else format_for(Path(), choice.format).suffix
+    )

@@ -1,19 +1,31 @@
 """Taking labels out of a project."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
-from spanseed.engine.errors import InputError
+from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.formats import writing
 from spanseed.engine.io.warnings import Notes
-from spanseed.engine.records import Document, Sentence, Span, Status
+from spanseed.engine.records import Document, Sentence, Span, Status, outer_first
 from spanseed.engine.sampling import splits
-from spanseed.storage import labels, predictions, sentences, texts, types
+from spanseed.engine.text.masking import Masker
+from spanseed.engine.text.tag_schemes import name_key
+from spanseed.storage import documents as stored_documents
+from spanseed.storage import labels, people, sentences, texts, totals, types
+from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import StoredSentence
 from spanseed.storage.texts import Scope
+from spanseed.workflows.concepts import links, summary
+from spanseed.workflows.concepts.entity_table import Selection
+from spanseed.workflows.concepts.resolving import Resolver
+from spanseed.workflows.projects import catalog
+
+SUMMARY = "summary"  # the workbook of distinct entities, which no stream of documents can give
+READING_FORMATS = ("html", "docx", "text")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +35,10 @@ class Choice:
     format: str | None = None  # None: by the file's ending
     shares: Sequence[float] | None = None  # of train, dev and test
     seed: int = 0
+    documents: DocumentFilter = ALL
+    by: str | None = None  # a person's name, for her own labels and not the settled ones
+    masked: Sequence[str] = ()  # the names of the types to hide
+    pseudonyms: bool = False
 
 
 @dataclass
@@ -36,47 +52,56 @@ class Totals:
 def expected(project: Project, choice: Choice) -> Totals:
     """What `write` would report, without the wait."""
     with project.reading() as db:
-        names, tally = types.names_by_id(db), sentences.tally(db)
-        totals, counts = Totals(tally.confirmed), labels.confirmed_by_type(db)
+        names, stock = types.names_by_id(db), totals.stock(db, choice.documents)
+        found, counts = Totals(stock.confirmed), stock.confirmed_labels
         if choice.scope is not Scope.CONFIRMED:
-            totals.unreviewed, guessed, drawn = predictions.unreviewed(db, choice.min_score)
-            totals.estimated = predictions.sample_share(db) < 1
-            counts += guessed + drawn
+            waiting = totals.unreviewed(db, choice.min_score, choice.documents)
+            found.unreviewed, found.estimated = waiting.sentences, waiting.estimated
+            counts += waiting.suggestions + waiting.labels
             if choice.scope is Scope.ALL:
-                totals.unreviewed = tally.sentences - tally.confirmed
-                counts = guessed + labels.labels_by_type(db)
-    return replace(totals, labels=Counter({names[n]: count for n, count in counts.items()}))
+                found.unreviewed = stock.sentences - stock.confirmed
+                counts = waiting.suggestions + stock.labels
+    return replace(found, labels=Counter({names[n]: count for n, count in counts.items()}))
 
 
 def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
     """A split goes to three files beside each other: `out.train.conll` and so on."""
-    totals, by_people = Totals(), 0
+    if choice.format == SUMMARY:
+        summary.write(project, path, _selection(choice), notes)
+        return expected(project, choice)
+    written, by_people = Totals(), 0
+    links.complete(project, notes)
 
     def counted(only: Container[int] | None) -> Iterator[Document]:
         nonlocal by_people
         for document in documents(db, choice, only):
             confirmed = sum(sentence.status is Status.CONFIRMED for sentence in document.sentences)
-            totals.confirmed += confirmed
-            totals.unreviewed += len(document.sentences) - confirmed
+            written.confirmed += confirmed
+            written.unreviewed += len(document.sentences) - confirmed
             for span in document.spans:
-                totals.labels[span.label] += 1
+                written.labels[span.label] += 1
                 by_people += span.score is None
-            yield document
+            yield masker.masked(document) if masker else document
 
     with project.reading() as db:
+        masker = masker_of(db, choice, path)
         files = {path: counted(None)}
         if choice.shares:
             if path.is_dir():
                 raise InputError(str(path), None, "is a folder; name a file in it")
-            parts = splits.split(texts.document_ids(db, choice.scope), choice.shares, choice.seed)
+            parts = splits.split(document_ids(db, choice), choice.shares, choice.seed)
             files = {path.with_stem(f"{path.stem}.{name}"): counted(parts[name]) for name in parts}
         writing.write_all(files, choice.format, notes)
-        left = labels.labels_by_type(db).total() - by_people
-        names, unchecked = types.names_by_id(db), labels.unchecked_by_type(db)
-    for type_id, count in unchecked.items():
-        notes.add(f"Confirmed sentences that nobody has checked for “{names[type_id]}”", count)
-    notes.add("Labels in unconfirmed sentences, left out (--all includes them)", left)
-    return totals
+        if masker:
+            notes.add("Unreviewed sentences, where a name may be left unmasked", written.unreviewed)
+        if choice.by is None:
+            _note_omissions(db, choice, by_people, notes)
+    return written
+
+
+def document_ids(db: Database, choice: Choice) -> list[int]:
+    wanted = set(stored_documents.ids(db, choice.documents))
+    return [number for number in texts.document_ids(db, choice.scope) if number in wanted]
 
 
 def documents(
@@ -86,25 +111,78 @@ def documents(
 
     Left in without labels, the other sentences would pass for text that holds no entities.
     """
-    names = types.names_by_id(db)
-    for document, stored, is_whole in texts.stretches(db, choice.scope, only, limit):
+    if only is None and choice.documents:
+        only = set(stored_documents.ids(db, choice.documents))
+    names, resolver, person = types.names_by_id(db), Resolver.of(db), _person(db, choice)
+    for document, stored, is_whole in texts.excerpts(db, choice.scope, only, limit, person):
         origin, part = 0, document
         if not is_whole:
             origin, end = stored[0].words[0][0], stored[-1].words[-1][1]
             part = replace(document, text=document.text[origin:end], excerpt_start=origin)
-        found = (_sentence(one, names, origin, choice.min_score) for one in stored)
+        code_of = partial(resolver.code_of, document.number) if resolver else None
+        found = (sentence_of(one, names, origin, choice.min_score, code_of) for one in stored)
         yield replace(part, sentences=tuple(found))
 
 
-def _sentence(
-    stored: StoredSentence, names: Mapping[int, str], origin: int, min_score: float
+def sentence_of(
+    stored: StoredSentence,
+    names: Mapping[int, str],
+    origin: int = 0,
+    min_score: float = 0.0,
+    code_of: Callable[[int, str], str | None] | None = None,
 ) -> Sentence:
     confirmed = stored.status is Status.CONFIRMED
     guesses = [] if confirmed else [g for g in stored.suggestions if (g.score or 0) >= min_score]
     spans = (
-        Span(label.start - origin, label.end - origin, names[label.type_id], label.score)
-        for label in sorted([*stored.labels, *guesses])
+        Span(
+            start - origin,
+            end - origin,
+            names[type_id],
+            score,
+            code_of(type_id, stored.slice(start, end)) if code_of else None,
+        )
+        for start, end, type_id, score in sorted([*stored.labels, *guesses], key=outer_first)
     )
     words = tuple((a - origin, b - origin) for a, b in stored.words) if origin else stored.words
     predicted = not confirmed and stored.confidence is not None
     return Sentence(words, tuple(spans), Status.PREDICTED if predicted else stored.status)
+
+
+def masker_of(db: Database, choice: Choice, path: Path) -> Masker | None:
+    """It learns from all of the project, so that a name gets one pseudonym in every export."""
+    if not choice.masked:
+        return None
+    if writing.format_for(path, choice.format) not in map(writing.FORMATS.get, READING_FORMATS):
+        raise SpanseedError(f"A masked copy is written as one of {', '.join(READING_FORMATS)}.")
+    known = types.by_any_name(db)
+    if unknown := [name for name in choice.masked if name_key(name) not in known]:
+        names = ", ".join(types.names_by_id(db).values())
+        raise SpanseedError(f"There is no type “{unknown[0]}” to mask; the types are {names}.")
+    masker = Masker({known[name_key(n)].name for n in choice.masked}, pseudonyms=choice.pseudonyms)
+    masker.learn(documents(db, replace(choice, scope=Scope.ALL, documents=ALL, by=None)))
+    masker.learn(documents(db, choice) if choice.by else ())
+    return masker
+
+
+def _selection(choice: Choice) -> Selection:
+    return Selection(choice.documents, choice.scope is Scope.CONFIRMED, choice.min_score)
+
+
+def _person(db: Database, choice: Choice) -> int | None:
+    if choice.by is None:
+        return None
+    if person := people.find(db, choice.by, catalog.author()):
+        return person
+    known = ", ".join(name or catalog.author() for name in people.names(db).values())
+    raise SpanseedError(f"Nobody here is called “{choice.by}”; the people are {known}.")
+
+
+def _note_omissions(db: Database, choice: Choice, by_people: int, notes: Notes) -> None:
+    names = types.names_by_id(db)
+    for type_id, count in labels.unchecked_by_type(db).items():
+        notes.add(f"Confirmed sentences that nobody has checked for “{names[type_id]}”", count)
+    left = totals.stock(db, choice.documents).labels.total() - by_people
+    notes.add("Labels in unconfirmed sentences, left out (--all includes them)", max(0, left))
+    notes.add(
+        "Disputed sentences, whose labels wait for adjudication", sentences.tally(db).disputed
+    )

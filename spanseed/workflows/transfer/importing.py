@@ -5,15 +5,30 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
+from spanseed.engine.io.spool import Spool
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Sentence, Status
-from spanseed.storage import labels, predictions, runs, search, sources, texts, types
+from spanseed.engine.text.documents import text_digest
+from spanseed.storage import (
+    concept_choices,
+    labels,
+    people,
+    predictions,
+    runs,
+    search,
+    settings,
+    sources,
+    texts,
+    types,
+    vocabulary,
+)
+from spanseed.storage.concept_choices import Choice
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Label, Origin
 from spanseed.storage.sources import Source
 from spanseed.workflows.transfer import duplicates, uploads
 from spanseed.workflows.transfer.duplicates import Duplicates, NewFile, first_of
-from spanseed.workflows.transfer.uploads import Amounts, Spool, Upload
+from spanseed.workflows.transfer.uploads import Amounts, Upload
 
 
 @dataclass
@@ -22,6 +37,7 @@ class ImportReport:
     skips_duplicates: bool
     added: Amounts = field(default_factory=Amounts)
     notes: Notes = field(default_factory=Notes)
+    relabelled: int = 0  # sentences that got a colleague's labels
 
     def remarks(self) -> list[str]:
         """A line for each kind of thing that was left out, or added twice."""
@@ -46,6 +62,8 @@ def import_uploads(
     with Spool() as spool:
         read = [(upload, uploads.read(upload, spool)) for upload in given]
         with (target if isinstance(target, Project) else target()).writing() as db:
+            if any(upload.options.nested for upload, _ in read):
+                allow_nesting(db)
             found = duplicates.find(db, [contents.files for _, contents in read])
             report = ImportReport(found, skip_duplicates)
             # Types come first: a sentence stored before a type exists counts as unchecked for it.
@@ -60,6 +78,29 @@ def import_uploads(
                     report.notes.include(contents.notes)
             search.catch_up(db)
     return report
+
+
+def allow_nesting(db: Database) -> None:
+    settings.put(db, "nested", "on")
+
+
+class Place:
+    """Where a file's documents go."""
+
+    def __init__(self, source_id: int, file_id: int, seed: str) -> None:
+        self.source_id, self.file_id, self.random_keys = source_id, file_id, Random(seed)
+
+
+def add_bare(db: Database, place: Place, document: Document, *, reserved: bool) -> int:
+    """Its text and its sentences, with none of its spans. Returns its id."""
+    document_id = texts.add_document(db, place.file_id, document, text_digest(document.text))
+    sources.resize_source(db, place.source_id, documents=1, sentences=len(document.sentences))
+    for sentence in document.sentences:
+        key = place.random_keys.random()
+        texts.add_sentence(
+            db, document_id, document.text, sentence.words, random_key=key, reserved=reserved
+        )
+    return document_id
 
 
 def all_sources(project: Project) -> list[Source]:
@@ -98,7 +139,9 @@ class _Writer:
             file = new.file
             file_id = sources.add_file(self.db, source_id, file.name, file.fingerprint)
             added.files += 1
-            for number, document in enumerate(self.spool.documents(file)):
+            for number, document in enumerate(
+                self.spool.documents(file.position, len(file.digests))
+            ):
                 digest = file.digests[number]
                 once = number in new.copies and (new.brings_labels or self.report.skips_duplicates)
                 if once and not self._takes_over(document, digest, file_id):
@@ -107,6 +150,7 @@ class _Writer:
                 size = len(document.sentences)
                 sources.resize_source(self.db, source_id, documents=1, sentences=size)
                 document_id = texts.add_document(self.db, file_id, document, digest)
+                self._add_concepts(document_id, document)
                 for sentence in document.sentences:
                     self._add(
                         document_id, document.text, sentence, random_keys.random(), file.complete
@@ -127,6 +171,23 @@ class _Writer:
     @cached_property
     def _run_id(self) -> int:
         return runs.add_imported(self.db)
+
+    @cached_property
+    def _action_id(self) -> int:
+        return concept_choices.begin(self.db, "Took concepts from an imported file.", self.author)
+
+    def _add_concepts(self, document_id: int, document: Document) -> None:
+        """A spelling has one concept in a document: the last that the file gives it."""
+        chosen = {
+            (self.type_ids[span.label], document.text[span.start : span.end]): span.concept
+            for span in document.spans
+            if span.concept
+        }
+        for (type_id, text), code in chosen.items():
+            concept = vocabulary.concept_for(self.db, type_id, code, text)
+            concept_choices.add(
+                self.db, self._action_id, [Choice(type_id, text, concept, document_id)]
+            )
 
     def _add(
         self, document_id: int, text: str, sentence: Sentence, random_key: float, complete: bool
@@ -158,4 +219,5 @@ class _Writer:
                 status=Status.CONFIRMED if confirmed else Status.DRAFT,
                 origin=Origin.IMPORTED,
                 author=self.author,
+                person=people.OWNER,
             )

@@ -1,21 +1,18 @@
 """Reading what a person brings, once and whole, before any of it is stored."""
 
 import hashlib
-import pickle
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, get_args
+from typing import Literal, Self, get_args
 
 from spanseed.engine.errors import InputError, SpanseedError
 from spanseed.engine.formats import reading
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
+from spanseed.engine.io.spool import Spool
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.models.interfaces import MAX_TYPES
-from spanseed.engine.records import Document, Sentence, Span, Status
+from spanseed.engine.records import Document, Sentence, Status
 from spanseed.engine.text.documents import text_digest
 from spanseed.engine.text.tag_schemes import name_key
 from spanseed.storage.sources import Fingerprint
@@ -25,11 +22,6 @@ from spanseed.storage.types import MAX_NAME_LENGTH
 LabelUse = Literal["complete", "partial", "ignore"]
 
 _SAMPLE_SENTENCES = 4
-# A frozen dataclass's own way takes three times as long.
-_PICKLING: dict[type, Any] = {
-    Span: lambda span: (Span, (span.start, span.end, span.label, span.score)),
-    Sentence: lambda sentence: (Sentence, (sentence.words, sentence.spans, sentence.status)),
-}
 
 
 @dataclass(frozen=True)
@@ -81,35 +73,6 @@ class Contents:
     files: list[ReadFile] = field(default_factory=list)
     sample: list[tuple[Document, Sentence]] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
-
-
-class Spool:
-    """Documents waiting in a nameless temporary file, so that no corpus is in memory whole."""
-
-    def __enter__(self) -> Self:
-        self._stream = tempfile.TemporaryFile()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with suppress(OSError):  # on a full disk, what is still unwritten is not needed
-            self._stream.close()
-
-    @property
-    def position(self) -> int:
-        return self._stream.tell()
-
-    def add(self, document: Document) -> None:
-        try:
-            pickler = pickle.Pickler(self._stream)
-            pickler.dispatch_table = _PICKLING
-            pickler.dump(document)
-            self._stream.flush()
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, tempfile.gettempdir()) from error
-
-    def documents(self, file: ReadFile) -> Iterator[Document]:
-        self._stream.seek(file.position)
-        return (pickle.load(self._stream) for _ in range(file.amounts.documents))
 
 
 def read(upload: Upload, spool: Spool | None = None) -> Contents:

@@ -118,7 +118,7 @@ def test_a_chosen_column_is_the_text_and_the_others_come_along():
         ("a.conll", "a 0\nb 1\n", "line 1: .*--tag-names"),
         ("a.conll", "a,O\nb,O\nc,\n", "line 3: a word without a tag"),
         ("a.conll", "a x\nb y\n", "no column holds tags"),
-        ("a.jsonl", '{"tokens": ["a"], "spans": [[0, 1, "X"]]}', 'need the "text"'),
+        ("a.jsonl", '{"tokens": ["a"], "spans": [[0, 1, "X"]]}', "count words.*--offsets"),
         ("a.conll", "a O\nb B-\n", "line 2: the tag B- names no type"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: not valid JSON"),
         ("a.jsonl", '["a"]', "line 1: each document must be an object"),
@@ -130,7 +130,7 @@ def test_a_chosen_column_is_the_text_and_the_others_come_along():
         ("a.jsonl", '{"text": "💊 !!", "label": [[3, 4, "X"]]}', "--offsets"),
         ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 9, "cannot be read as text"),
         ("a.csv", "id,text\n", "holds no text"),
-        ("a.xml", "", "unknown kind of file; use one of .txt"),
+        ("a.epub", "", "unknown kind of file; use one of .txt"),
         ("a.doc", "", "save it as .docx"),
         ("a.docx", "text", "no Word file"),
         ("a.xlsx", zipped({"a": "b"}), "no Excel file"),
@@ -190,9 +190,8 @@ def writable(name, text, spans):
 @given(labelled_texts())
 def test_text_and_spans_survive_a_round_trip(name, labelled):
     made = writable(name, *labelled)
-    unit = "codepoints" if name == "doccano" else None  # it alone leaves that open
     data = written(name, [made])
-    (again,) = parse("a" + FORMATS[name].suffix, data, offsets=unit, encoding="utf-8")
+    (again,) = parse("a" + FORMATS[name].suffix, data, encoding="utf-8")
     assert (again.text, again.sentences) == (made.text, made.sentences)
 
 
@@ -338,3 +337,15 @@ def test_a_table_of_one_long_sentence_grows_with_its_entities_alone():
 def test_a_text_with_nul_is_read_back_from_brat():
     (back,) = parse("out.zip", written("brat", [document("A\0b took [zinc|Drug].")]))
     assert marked(back) == "A\ufffdb took [zinc|Drug]."
+
+
+def test_parquet_takes_any_columns():
+    rows = [
+        {"text": "a", "id": 1, "mixed": 1, "meta": {}},
+        {"text": "b", "id": 2, "mixed": "two", "late": [1.5], "spans": [[0, 1, "X"]]},
+    ]
+    documents = parse("a.jsonl", "\n".join(map(json.dumps, rows)))
+    first, second = parse("a.parquet", written("parquet", documents, notes := Notes()))
+    assert (first.unseen, marked(second), second.confirmed) == (True, "[b|X]", True)
+    assert second.columns == {"id": 2, "mixed": "two", "meta": None, "late": [1.5]}
+    assert list(notes) == ["Columns with values of several kinds, written as text: 2"]

@@ -72,7 +72,10 @@ def test_pdf_joins_broken_words_and_reports_blank_pages():
         "She took ibuprofen daily .",
         "Then rash .",
     ]
-    assert list(notes) == ["PDF pages without text, perhaps scans: 1 (a.pdf)"]
+    assert list(notes) == [
+        "PDF pages without text, perhaps scans: 1 (a.pdf)",
+        "Words joined across a line’s end, where the hyphen may have been real: 1 (a.pdf)",
+    ]
     with pytest.raises(SpanseedError, match="a scan needs text recognition"):
         parse("a.pdf", pdf([]))
 

@@ -38,11 +38,20 @@ def test_words(text, words):
         ["she had e. coli.", "it went away."],
         ["He left the U.S.", "Then the U.S. Army called."],
         ['He said "Stop."', "(We did.)", "See Fig. 3 and No. 4 for E. coli."],
+        ["See Harlow v. Brandt, 412 F. Supp. 2d 118.", "Acme Corp. Holdings met Sen. Ray."],
+        ["1. Stop it.", "2. Call the ward."],
+        ["Բարև ձեզ։", "Ինչպես եք։"],
+        ["He wrote: “It is so.", *["It was so before."] * 30, "It stays so.”", "We agree."],
         ["Tokenised text ( p < 0 . 05 ) ends so .", "And goes on ."],
     ],
 )
 def test_sentences(sentences):
     assert sentences_of(from_text(" ".join(sentences))) == sentences
+
+
+def test_the_language_decides():
+    sentences = ["Am 14. März kamen 3 Mio. Euro.", "Das war z. B. gut."]
+    assert sentences_of(from_text(" ".join(sentences), language="de")) == sentences
 
 
 def test_chinese_sentences_need_no_space():
@@ -70,7 +79,6 @@ def test_words_and_sentences_give_way_to_spans():
 @pytest.mark.parametrize(
     ("spans", "cause"),
     [
-        ([Span(0, 5, "A"), Span(3, 7, "B")], "overlap"),
         ([Span(4, 99, "A")], "does not fit"),
         ([Span(2, 2, "A")], "does not fit"),
         ([Span(4, 5, "A")], "white space"),

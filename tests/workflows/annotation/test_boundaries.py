@@ -5,6 +5,7 @@ from spanseed.engine.records import Status
 from spanseed.storage import runs
 from spanseed.storage.queues import Queue
 from spanseed.workflows.annotation import boundaries, editor, history
+from spanseed.workflows.team.actor import Actor
 from tests.helpers import add_file, add_types, exported, mark, predict, shown, stored
 
 
@@ -66,5 +67,5 @@ def test_a_version_from_before_a_join_speaks_only_of_its_own_half(project):
     mark(project, joined, "Took folic acid. Then [zinc|Drug].")
     sentence, versions = history.versions(project, joined)
     assert sentence.slice(*versions[-1].extent) == "Took folic acid."
-    history.restore(project, joined, versions[-1], "tester")
+    history.restore(project, joined, versions[-1], Actor("tester"))
     assert shown(project, joined) == "Took [folic acid|Drug]. Then [zinc|Drug]."

@@ -1,7 +1,7 @@
 import pytest
 
 from spanseed.engine.records import Status
-from spanseed.storage import bulk_actions, runs, suggestion_groups
+from spanseed.storage import bulk_actions, runs
 from spanseed.workflows.annotation import bulk
 from spanseed.workflows.training import adapting
 from tests.helpers import add_file, add_types, exported, mark, predict, shown, stored
@@ -63,8 +63,7 @@ def test_the_longest_term_of_a_list_wins(project):
 def test_a_group_is_rejected_together_and_comes_back(project):
     predict(project, runs.LIVE, 1, (0, 4, 1, 0.9), (9, 13, 1, 0.7))
     predict(project, runs.LIVE, 2, (20, 24, 2, 0.5))
-    with project.reading() as db:
-        largest, _ = suggestion_groups.largest(db, None, 5)
+    largest, _ = bulk.frequent_suggestions(project, None, 5)
     assert (largest.size, largest.score) == (2, pytest.approx(0.8))
     assert apply(project, bulk.in_group(project, largest), accept=False) == 2
     assert everything(project)[:2] == ["Zinc and zinc.", "Took [zinc|Other?] oxide."]

@@ -7,6 +7,7 @@ from spanseed.storage import predictions, runs, types
 from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Label
 from spanseed.workflows.annotation import editor
+from spanseed.workflows.team.actor import Actor
 from spanseed.workflows.training import adapting
 from tests.helpers import add_file, add_types, decide, decision, jsonl, predict, rows, stored
 
@@ -25,7 +26,7 @@ def queued(project, after=None, held=(), **filters):
 def test_sending_again_neither_doubles_nor_reorders(project):
     first, second = decision(1, (0, 3, 1)), decision(1, (0, 3, 2))
     for batch in ([first], [first, second], [first]):
-        editor.save(project, batch, "tester")
+        editor.save(project, batch, Actor("tester"))
     assert stored(project, 1).labels == (Label(0, 3, 2),)
     assert rows(project, "SELECT count(*) FROM revisions") == [(2,)]
 
@@ -42,7 +43,7 @@ def test_sending_again_neither_doubles_nor_reorders(project):
     ],
 )
 def test_a_bad_decision_does_not_hold_up_the_rest(project, bad):
-    assert editor.save(project, [bad, decision(2)], "tester").refused == [bad]
+    assert editor.save(project, [bad, decision(2)], Actor("tester")).refused == [bad]
     assert rows(project, "SELECT sentence_id FROM revisions") == [(2,)]
 
 
@@ -93,11 +94,11 @@ def test_what_has_changed_since_a_run(project):
 
 def test_an_undone_confirmation_is_a_change(project):
     confirmed = decision(1, (0, 3, 1))
-    editor.save(project, [confirmed], "tester")
+    editor.save(project, [confirmed], Actor("tester"))
     with project.reading() as db:
         _, summary = adapting.current_task(db)
     undo = replace(decision(1, status=Status.DRAFT), follows=confirmed.id)
-    assert editor.save(project, [undo], "tester") == ([], [])
+    assert editor.save(project, [undo], Actor("tester")) == ([], [])
     with project.reading() as db:
         assert adapting.changes_since(db, summary).sentences == 1
 
@@ -105,7 +106,7 @@ def test_an_undone_confirmation_is_a_change(project):
 def test_a_skip_from_a_stale_tab_does_not_undo_a_confirmation(project):
     decide(project, 1, (0, 3, 1))
     stale = decision(1, status=Status.SKIPPED)
-    assert editor.save(project, [stale], "tester").conflicted == [1]
+    assert editor.save(project, [stale], Actor("tester")).conflicted == [1]
     assert stored(project, 1).labels == (Label(0, 3, 1),)
 
 

@@ -12,6 +12,7 @@ from spanseed.storage import migrations, settings
 from spanseed.storage.project import DATABASE, Project
 from spanseed.workflows.annotation import boundaries, editor, history
 from spanseed.workflows.projects import catalog, entity_types
+from spanseed.workflows.team.actor import Actor
 from spanseed.workflows.transfer import downloads
 from tests.helpers import add_file, decide, decision, exported, jsonl, rows, shown, stored, zipped
 
@@ -26,8 +27,8 @@ def labelled(project):
 def test_two_edits_are_both_kept_and_the_later_editor_is_told(project):
     seen = stored(project, 1).revision.token
     first, second = (replace(decision(1, (5, 9, kind)), follows=seen) for kind in (1, 2))
-    assert editor.save(project, [first], "one").conflicted == []
-    assert editor.save(project, [second], "two").conflicted == [1]
+    assert editor.save(project, [first], Actor("one")).conflicted == []
+    assert editor.save(project, [second], Actor("two")).conflicted == [1]
     _, versions = history.versions(project, 1)
     assert [(v.author, v.conflicted) for v in versions] == [
         ("two", True),
@@ -39,15 +40,15 @@ def test_two_edits_are_both_kept_and_the_later_editor_is_told(project):
 
 def test_an_edit_of_a_sentence_that_was_split_meanwhile_is_in_the_history(project):
     boundaries.split(project, 1, 2)
-    assert editor.save(project, [decision(1, (0, 4, 1))], "late") == ([], [1])
+    assert editor.save(project, [decision(1, (0, 4, 1))], Actor("late")) == ([], [1])
     sentence, (newest, *_) = history.versions(project, 1)
-    history.restore(project, sentence.id, newest, "late")
+    history.restore(project, sentence.id, newest, Actor("late"))
     assert shown(project, sentence.id) == "[Took|Drug] zinc"
 
 
 def test_restoring_is_a_new_revision(project):
     decide(project, 1, status=Status.SKIPPED)
-    history.restore(project, 1, history.versions(project, 1)[1][-1], "tester")
+    history.restore(project, 1, history.versions(project, 1)[1][-1], Actor("tester"))
     assert exported(project) == LABELLED
     assert len(history.versions(project, 1)[1]) == 3
 

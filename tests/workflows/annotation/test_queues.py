@@ -69,6 +69,6 @@ def test_going_back_in_another_order_leads_to_the_last_decisions(project):
 
 def test_a_long_document_comes_in_parts(project):
     add_file(project, "b.txt", "It rained. " * 260)
-    first, last = (editor.document_cards(project, number) for number in (255, 256))
+    first, last = (editor.document_part(project, number).cards for number in (255, 256))
     assert [card.sentence.id for card in first] == list(range(6, 256))
     assert [card.sentence.id for card in last] == list(range(256, 266))

@@ -18,6 +18,7 @@ from spanseed.workflows.live.previewer import Previewer
 from spanseed.workflows.live.suggester import Suggester
 from spanseed.workflows.quality import report
 from spanseed.workflows.quality.analysis import Analyser
+from spanseed.workflows.team.actor import Actor
 from spanseed.workflows.training import adapting
 from tests.helpers import (
     SMALL_ENCODER,
@@ -60,7 +61,7 @@ def test_it_generalises_and_learns_from_a_rejection(project, suggester):
     settle(suggester)
     assert shown(project, 8) == "She took [heparin|Drug?]."
     rejected = [Rejection(*span[:3]) for span in stored(project, 7).suggestions]
-    editor.save(project, [replace(decision(7), rejections=rejected)], "tester")
+    editor.save(project, [replace(decision(7), rejections=rejected)], Actor("tester"))
     settle(suggester)
     assert shown(project, 8) == "She took heparin."
 

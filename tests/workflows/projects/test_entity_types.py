@@ -8,6 +8,7 @@ import spanseed
 from spanseed.workflows.annotation import history
 from spanseed.workflows.projects import entity_types
 from spanseed.workflows.projects.overview import unchecked_by_type
+from spanseed.workflows.team.actor import Actor
 from tests.helpers import add_file, add_types, exported, jsonl, mark
 
 
@@ -26,7 +27,7 @@ def test_restoring_an_older_version_makes_the_type_unchecked_again(project):
     (symptom,) = add_types(project, "Symptom")
     mark(project, 1, "[zinc|Drug] for a [cold|Symptom]")
     assert unchecked_by_type(project) == {}
-    history.restore(project, 1, history.versions(project, 1)[1][-1], "tester")
+    history.restore(project, 1, history.versions(project, 1)[1][-1], Actor("tester"))
     assert unchecked_by_type(project) == {symptom: 1}
 
 

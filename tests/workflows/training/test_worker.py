@@ -1,16 +1,22 @@
 """The real worker process, with a real small encoder."""
 
+import io
 import socket
 import subprocess
+from dataclasses import replace
+from datetime import date
+from zipfile import ZipFile
 
 import pytest
 
+import spanseed
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.interfaces import AdaptOptions
 from spanseed.storage import runs
 from spanseed.storage.jobs import JobState, Kind
 from spanseed.workflows import processes
-from spanseed.workflows.training import adapting, worker
+from spanseed.workflows.quality import checking
+from spanseed.workflows.training import adapting, handover, worker
 from tests.helpers import SMALL_ENCODER, SUPPORT, add_file, eventually, exported, jsonl, rows
 
 OPTIONS = AdaptOptions(encoder=SMALL_ENCODER, device="cpu")
@@ -98,3 +104,40 @@ def test_on_windows_the_worker_gets_a_console_of_its_own(project, monkeypatch):
     )
     processes.start_worker(project)
     assert asked["creationflags"] == 0x8000200
+
+
+def test_a_student_is_offered_downloaded_archived_and_brought_into_another_project(
+    project, tmp_path
+):
+    check = [f"On day {day} she took [heparin|Drug] ." for day in range(20)]
+    add_file(project, "check.jsonl", jsonl(*check), reserved=True)
+    checking.set_threshold(project, 0.25)
+    adapting.start(project, replace(OPTIONS, method="quick"))
+    finished(project)
+    (teacher,), _ = handover.saved_runs(project)
+    adapting.distil(project, teacher)
+    assert finished(project).state is JobState.DONE
+    (student, _), in_use = handover.saved_runs(project)
+    offer = handover.offer(project, teacher)
+    assert (in_use.id, offer.student.id, len(offer.student_check)) == (teacher.id, student.id, 20)
+    assert offer.student.sentences_per_second
+    assert offer.teacher.sentences_per_second
+
+    adapting.use_run(project, student.id)
+    finished(project)
+    assert "[metformin|Drug]" in exported(project, "predicted")[6]
+    for run in (teacher, student):
+        ZipFile(io.BytesIO(handover.packed(project, run))).extractall(tmp_path)
+        folder = tmp_path / f"trial-model-{run.id}"
+        card = (folder / "README.md").read_text()
+        assert f"Made on {date.today()}" in card
+        assert "On 20 check sentences" in card
+        assert "--min-confidence 0.25" in card
+        assert spanseed.load(folder).tag("She took aspirin.")[0].label == "Drug"
+    assert "from 6 labelled" in card
+
+    spanseed.archive(project.folder, tmp_path / "all.zip")
+    spanseed.restore(tmp_path / "all.zip", tmp_path / "copy")
+    adapting.bring_in(project, str(tmp_path / "copy" / "models" / f"run-{student.id}"))
+    assert finished(project).state is JobState.DONE
+    assert handover.saved_runs(project)[1].kind == "existing"

@@ -10,6 +10,7 @@ export class Controller {
   changedAt = -Infinity; // when the screen last changed without her doing anything
   #cards = new Cards();
   #syncing = false;
+  #extending = false;
 
   constructor(outbox, filters, { onChange, onProblem, onFind, onHistory }) {
     Object.assign(this, { outbox, filters, onChange, onProblem, onFind, onHistory });
@@ -51,15 +52,34 @@ export class Controller {
 
   toggleDocument() {
     if (this.session.document) this.session.closeDocument();
-    else this.#openDocument(this.session.card?.id);
+    else this.openDocument(this.session.card?.id);
+  }
+
+  openDocument(id) {
+    this.#onceSaved(async () => {
+      this.session.document = await WholeDocument.around(id, this.session.queue);
+      this.session.selection = null;
+    });
   }
 
   earlierPart() {
-    this.#openDocument(this.session.document.shown[0].before.id);
+    this.#addPart(this.session.document.shown[0].before);
   }
 
   laterPart() {
-    this.#openDocument(this.session.document.shown.at(-1).after.id);
+    this.#addPart(this.session.document.shown.at(-1).after);
+  }
+
+  /** Go to the next place in the document with these words, labelled as this type. */
+  visit(text, type) {
+    const { session } = this;
+    const { shown, position } = session.document;
+    for (const card of [...shown.slice(position + 1), ...shown.slice(0, position + 1)]) {
+      const span = card.spans.find((one) => one.type === type && textOf(card, one) === text);
+      if (!span) continue;
+      session.goTo(card);
+      return session.selectSpan(span);
+    }
   }
 
   /** Fetch the nearby cards again. Returns false if that has to be tried later. */
@@ -86,11 +106,13 @@ export class Controller {
     return true;
   }
 
-  #openDocument(id) {
-    this.#onceSaved(async () => {
-      this.session.document = await WholeDocument.around(id, this.session.queue);
-      this.session.selection = null;
-    });
+  /** Nothing that is shown changes, so she can go on working meanwhile. */
+  async #addPart(neighbour) {
+    if (!neighbour?.sameDocument || this.#extending) return;
+    this.#extending = true;
+    await this.session.document.addPart(neighbour.id).catch((error) => this.onProblem(error.message));
+    this.#extending = false;
+    this.onChange();
   }
 
   async #recut(how, undone = null) {

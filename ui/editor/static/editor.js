@@ -3,10 +3,14 @@
 import { Controller } from "./controller.js";
 import { actionFor } from "./keys.js";
 import { outboxOf } from "./outbox.js";
+import { Panels } from "./panels.js";
 import { Pointer } from "./pointer.js";
 import { View } from "./view.js";
 
 const NEWS_MS = 300;
+const TEAM_NEWS_MS = 2000; // there, everybody's decisions are news
+// A tab that was left open must not go on being dealt sentences.
+const IDLE_MS = 10 * 60 * 1000;
 // An accept that comes sooner after the screen changed was meant for what it showed before.
 const REACTION_MS = 400;
 const editors = new WeakMap();
@@ -23,9 +27,11 @@ class Editor {
   #news = {};
   #synced = {}; // the news and the card that the nearby cards were last fetched for
   #hadDialog = false;
+  #activeAt = Date.now();
 
   constructor(root, outbox) {
     Object.assign(this, { root, outbox, view: new View(root) });
+    this.panels = new Panels(this, { onChange: () => this.#draw(), onClose: () => this.#focus() });
     const [stop, pointer] = [new AbortController(), new Pointer(root)];
     const on = (target, name, handler, capture = false) => {
       const listener = (event) =>
@@ -60,6 +66,7 @@ class Editor {
         onFind: (term) => this.trigger("find", term),
         onHistory: (id) => this.trigger("history", id),
       });
+      if (options.openAt) this.controller.openDocument(options.openAt);
       // After a click on a filter, Enter would press it again. A keyboard user stays where she is.
       if (!before || !this.#byKeyboard) this.#focus();
     }
@@ -70,7 +77,7 @@ class Editor {
   /** For as long as the editor is on the page. Asking also keeps the live worker awake. */
   async #poll() {
     do {
-      await new Promise((resolve) => setTimeout(resolve, NEWS_MS));
+      await new Promise((resolve) => setTimeout(resolve, this.options?.onTeamServer ? TEAM_NEWS_MS : NEWS_MS));
       if (document.hidden || !this.root.isConnected) continue;
       this.#watchDialog();
       const before = this.#news;
@@ -78,7 +85,11 @@ class Editor {
       if (JSON.stringify(this.#news) !== JSON.stringify(before)) this.#draw();
       const { card, queue } = this.session;
       const isNews = stamp !== this.#synced.stamp || changes !== this.#synced.changes;
-      if (isNews || this.outbox.problem) queue.refresh();
+      // A sentence that somebody else left open returns without any news.
+      const isWaiting = this.options.onTeamServer && !card;
+      const isIdle = this.options.onTeamServer && Date.now() > this.#activeAt + IDLE_MS;
+      if ((isNews || isWaiting || this.outbox.problem) && !isIdle) queue.refresh();
+      if (this.session.document && this.view.nearsEnd) this.controller.laterPart();
       if (changes !== before.changes) this.outbox.post("counts").catch(() => {});
       if ((isNews || card !== this.#synced.card) && (await this.controller.sync())) {
         this.#synced = { stamp, changes, card };
@@ -96,7 +107,8 @@ class Editor {
 
   #draw() {
     this.session.typeIds = this.options.types.map(({ id }) => id);
-    this.view.draw(this.session, this.options, this.#news);
+    this.session.nested = this.options.nested;
+    this.view.draw(this.session, this.options, this.#news, this.panels.showsGuidelines);
   }
 
   #focus() {
@@ -108,6 +120,7 @@ class Editor {
     const target = event.composedPath()[0];
     const endsSearch = event.key === "Enter" && !event.isComposing && target.closest?.(".st-key-search");
     if (endsSearch) setTimeout(() => this.#focus());
+    if (this.panels.prompt.contains(target)) return false;
     const control = target.closest?.("input, textarea, button, a, summary, [role=slider]");
     if (control && (!this.root.contains(target) || event.key === "Enter")) return false;
     if (document.querySelector("[role=dialog]")) return false;
@@ -121,24 +134,25 @@ class Editor {
 
   #onClick(event) {
     const button = event.target.closest("button");
-    if (!button) return false;
+    if (!button || button.matches(".choice")) return false;
     this.#focus();
     // The second half of a double click would decide a sentence that nobody has read.
     if (event.detail > 1 && button.matches(".accept, .all, .skip, .tool")) return false;
     if (button.matches(".remove")) {
-      this.session.selectAt(Number(button.closest("mark").dataset.start));
+      this.session.selectSpan(this.session.card.spans[button.closest("mark").dataset.index]);
       this.#do("remove");
       this.session.deselect();
     } else if (button.matches(".type")) this.#do("label", Number(button.dataset.type));
-    else this.#do(button.dataset.action);
+    else this.#do(button.dataset.action, ...JSON.parse(button.dataset.parameters ?? "[]"));
   }
 
   #do(name, ...parameters) {
-    const { session, controller, view } = this;
-    if (!session.card && !["undo", "back", "forward", "compare"].includes(name)) return;
+    const { session, controller, panels, view } = this;
+    this.#activeAt = Date.now();
+    if (!session.card && !["undo", "back", "forward", "compare", "toggleGuidelines", "unpin"].includes(name)) return;
     const objection = this.#objection(name);
     if (objection) view.warn(objection);
-    else (name in session ? session : controller)[name](...parameters);
+    else [session, controller, panels].find((part) => name in part)[name](...parameters);
   }
 
   /** Why not to act yet. A question is asked once; the same action again is the answer. */
@@ -146,6 +160,10 @@ class Editor {
     const { session, view } = this;
     const once = (question) => question !== view.warning && question;
     if ((name === "label" || name === "remove") && !session.range) return "Select some words first.";
+    if (name === "label" && session.nested && session.depth >= this.options.maxDepth) {
+      return `At most ${this.options.maxDepth} labels can cover one word.`;
+    }
+    if (name === "find" && !this.options.mayReview) return "Only a reviewer can label many places at once.";
     if (name === "accept" && performance.now() - this.controller.changedAt < REACTION_MS) {
       return "This sentence has just changed. Look again, then accept.";
     }

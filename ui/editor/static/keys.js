@@ -12,9 +12,14 @@ const ACTIONS = {
   escape: "deselect",
   "-": "clearSuggestions",
   "/": "find",
+  ".": "next",
+  ",": "previous",
+  "?": "toggleGuidelines",
+  "!": "flag",
+  "=": "link",
 };
 
-/** The name of a session's or a controller's method, then its arguments. Null for other keys. */
+/** The name of a method of the session, the controller or the panels, then its arguments. Null for other keys. */
 export function actionFor(event, types, rightToLeft) {
   const command = event.ctrlKey || event.metaKey || event.altKey;
   // By position where the layout has no Latin letters, or needs Shift for digits.
@@ -27,7 +32,7 @@ export function actionFor(event, types, rightToLeft) {
     return command ? null : ["step", direction];
   }
   if (command) return key === "z" && !event.shiftKey ? ["undo"] : null;
-  if (ACTIONS[event.key]) key = event.key; // "/" and "-" share a key with a digit on some layouts
+  if (ACTIONS[event.key]) key = event.key; // signs share a key with a digit on some layouts
   const type = types.find(({ hotkey }) => hotkey === key);
   if (type) return ["label", type.id];
   const name = ACTIONS[key];

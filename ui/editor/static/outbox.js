@@ -9,6 +9,7 @@ const PATIENCE_MS = 15000;
 // A request that outlives its page may carry 64 kB.
 const PARTING_BYTES = 60000;
 const BATCH_SIZE = 200;
+const OWNER = 1;
 
 // Sending the same again would get the same answer.
 const FINAL_STATUSES = [400, 413, 500];
@@ -16,9 +17,10 @@ const FINAL_STATUSES = [400, 413, 500];
 const outboxes = new Map();
 
 /** The outbox lives as long as the tab, whichever page of the app is showing. */
-export function outboxOf({ project, uid }) {
-  const key = `spanseed/${uid}/${project}/`;
-  if (!outboxes.has(key)) outboxes.set(key, new Outbox(key, { project, uid }));
+export function outboxOf({ project, uid, person }) {
+  // On a shared computer, one person's decisions must never be sent as another's.
+  const key = person > OWNER ? `spanseed/${uid}:${person}/${project}/` : `spanseed/${uid}/${project}/`;
+  if (!outboxes.has(key)) outboxes.set(key, new Outbox(key, { project, uid, person }));
   outboxes.get(key).flush();
   return outboxes.get(key);
 }

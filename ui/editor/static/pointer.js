@@ -14,11 +14,15 @@ export class Pointer {
     const card = session.list.visible.find(({ id }) => id === sentenceOf(target));
     if (card && card !== session.card) session.goTo(card);
     if (target.closest("button")) return;
-    const word = wordOf(target) ?? wordOf(target.closest("mark")?.firstChild);
+    const mark = target.closest("mark");
+    const word = wordOf(target) ?? wordOf(mark?.querySelector(".word"));
+    // A handle or a caption names its span, where a word may be in several.
+    const named = target.dataset.edge ? target : wordOf(target) == null && mark;
     if (word == null) session.selection = null;
     else if (event.shiftKey && session.selection) session.select(session.selection.anchor, word);
     else {
-      session.selectAt(word);
+      if (named) session.selectSpan(session.card.spans[named.dataset.index]);
+      else session.selectAt(word);
       this.#drag = { from: word, to: word, edge: target.dataset.edge, span: session.selectedSpan, card };
     }
   }

@@ -4,6 +4,7 @@
 
 const LOW_WATER = 150;
 const NEARBY = 5;
+const NEARBY_IN_DOCUMENT = 60;
 
 /** One object for each sentence shown so far, so that both lists and Undo agree on it. */
 export class Cards extends Map {
@@ -136,13 +137,29 @@ export class Queue extends CardList {
   }
 }
 
-/** All the sentences of a document, or of one part of a long one, shown together. */
+/** A document's sentences, shown together. A long one is fetched part by part as it is read. */
 export class WholeDocument extends CardList {
-  static async around(id, { outbox, filters, cards }) {
-    const answer = await outbox.ask("cards", { queue: filters, documentOf: id });
+  constructor({ outbox, filters, cards }) {
+    super();
+    Object.assign(this, { outbox, filters, cards });
+  }
+
+  static async around(id, queue) {
+    const whole = new WholeDocument(queue);
+    await whole.addPart(id);
+    whole.goTo(queue.cards.get(id));
+    return whole;
+  }
+
+  /** Add the part that holds the sentence with this id. */
+  async addPart(id) {
+    const answer = await this.outbox.ask("cards", { queue: this.filters, documentOf: id });
     if (!answer.cards.length) throw new Error("That sentence has been joined, split or removed elsewhere.");
-    const shown = answer.cards.map((card) => cards.adopt(card));
-    return Object.assign(new WholeDocument(), { shown, position: shown.indexOf(cards.get(id)) });
+    const [current, known] = [this.card, new Set(this.shown.map((card) => card.id))];
+    const part = answer.cards.map((card, n) => ({ ...card, gap: answer.gaps[n] }));
+    const added = part.filter((card) => !known.has(card.id)).map((card) => this.cards.adopt(card));
+    this.shown = [...this.shown, ...added].sort((a, b) => a.offsets[0][0] - b.offsets[0][0]);
+    if (current) this.goTo(current);
   }
 
   get visible() {
@@ -150,7 +167,17 @@ export class WholeDocument extends CardList {
   }
 
   get nearby() {
-    return this.shown;
+    return this.shown.slice(Math.max(0, this.position - NEARBY_IN_DOCUMENT), this.position + NEARBY_IN_DOCUMENT);
+  }
+
+  isAhead(card) {
+    return card.offsets[0][0] > this.card.offsets[0][0];
+  }
+
+  replace(gone, made) {
+    const first = this.shown.find((card) => gone.includes(card.id));
+    if (made.length) made[0].gap = first?.gap;
+    super.replace(gone, made);
   }
 
   forward() {

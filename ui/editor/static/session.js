@@ -3,9 +3,12 @@
 // Spans and the selection count words, end exclusive. A span with a score is a suggestion; once
 // touched or accepted, it is the person's own. Every change is saved at once.
 
+import { areSame, isAt, offsets, outerFirst, wasSuggested } from "./spans.js";
+
 export class Session {
-  selection = null; // { anchor, head }: word numbers, both inclusive
+  selection = null; // { anchor, head }: word numbers, both inclusive; with a `type`, it means that span
   typeIds = [];
+  nested = false; // whether spans may overlap
   document = null; // while a whole one is shown in place of the queue
   #history = []; // each step has the cards that it changed, and a function that undoes it
 
@@ -30,12 +33,20 @@ export class Session {
   /** The span that the selection covers exactly, if any. */
   get selectedSpan() {
     const range = this.range;
-    return range && this.card.spans.find((s) => s.start === range.start && s.end === range.end);
+    const fitting = range && this.card.spans.filter((span) => isAt(span, range));
+    return fitting && (fitting.find(({ type }) => type === this.selection.type) ?? fitting[0]);
   }
 
   /** Whether words were picked out on purpose, rather than just stepped onto, but not labelled. */
   get untyped() {
     return Boolean(this.selection && !this.selection.resting && !this.selectedSpan);
+  }
+
+  /** The most other spans that cover any one selected word. */
+  get depth() {
+    const { card, range, selectedSpan } = this;
+    const over = (word) => card.spans.filter((s) => s !== selectedSpan && s.start <= word && word < s.end).length;
+    return Math.max(...card.words.slice(range.start, range.end).map((_, n) => over(range.start + n)));
   }
 
   get canUndo() {
@@ -50,15 +61,21 @@ export class Session {
     this.selection = null;
   }
 
-  /** Select a word, or the whole span that it is in. */
+  /** Select a word, or the span that it is in. With nested labels, again selects the next one out. */
   selectAt(word) {
-    const span = this.card.spans.find((s) => s.start <= word && word < s.end);
-    this.select(span?.start ?? word, span ? span.end - 1 : word);
+    const around = this.card.spans.filter((span) => span.start <= word && word < span.end).reverse();
+    const next = this.nested ? around.indexOf(this.selectedSpan) + 1 : 0;
+    this.selectSpan(around[next] ?? { start: word, end: word + 1 });
+  }
+
+  selectSpan({ start, end, type }) {
+    this.selection = { anchor: start, head: end - 1, type };
   }
 
   step(direction) {
     const { start, end } = this.range ?? { start: this.card.words.length, end: 0 };
-    this.selectAt(this.#within(direction > 0 ? end : start - 1));
+    if (this.nested && this.selection) this.#stepAmongNested(direction);
+    else this.selectAt(this.#within(direction > 0 ? end : start - 1));
     this.selection.resting = true;
   }
 
@@ -67,32 +84,58 @@ export class Session {
     if (!this.selection) return this.step(direction);
     const { start, end } = this.range;
     const word = this.#within((edge === "start" ? start : end - 1) + direction);
-    if (this.selectedSpan) this.moveEdge(this.selectedSpan, edge, word);
+    // With nested labels, a selection may grow past one that it happens to cover on the way.
+    const span = (!this.nested || this.selection.type) && this.selectedSpan;
+    if (span) this.moveEdge(span, edge, word);
     else if (edge === "start") this.select(Math.min(word, end - 1), end - 1);
     else this.select(this.selection.anchor, this.#within(this.selection.head + direction));
   }
 
-  /** An edge stops at the span's other edge, and at the person's own labels. */
+  /** An edge stops at the span's other edge, and unless labels are nested, at the person's own. */
   moveEdge(span, edge, word) {
-    const own = this.card.spans.filter((other) => other !== span && other.score == null);
+    const own = this.card.spans.filter((other) => other !== span && other.score == null && !this.nested);
     const floor = own.findLast((other) => other.end <= span.start)?.end ?? 0;
     const ceiling = own.find((other) => other.start >= span.end)?.start ?? this.card.words.length;
     const start = edge === "start" ? clamp(word, floor, span.end - 1) : span.start;
     const end = edge === "end" ? clamp(word + 1, span.start + 1, ceiling) : span.end;
-    this.select(start, end - 1);
-    if (start !== span.start || end !== span.end) this.label(span.type);
+    this.selectSpan({ start, end, type: span.type });
+    if (start !== span.start || end !== span.end) this.label(span.type, span);
   }
 
-  /** Label the selection, in place of whatever it overlaps. */
-  label(type) {
-    const spans = [...this.#outsideSelection(), { ...this.range, type }];
-    this.#edit(spans.sort((a, b) => a.start - b.start));
+  /** Label the selection: in place of whatever it overlaps, or with nested labels, of `old` alone. */
+  label(type, old = this.selectedSpan) {
+    const { range, card } = this;
+    const isTwin = (span) => isAt(span, range) && (span.type === type || span.score != null);
+    const others = this.nested ? card.spans.filter((span) => span !== old && !isTwin(span)) : this.#outsideSelection();
+    const made = { ...range, type, ...(old && wasSuggested(old) && { suggested: true }) };
+    this.#edit([...others, made].sort(outerFirst));
+    this.selection.type = type;
   }
 
   remove() {
-    const spans = this.#outsideSelection();
-    if (spans.length < this.card.spans.length) this.#edit(spans);
+    const { selectedSpan: chosen, range, card } = this;
+    const stays = (span) => (chosen ? span !== chosen : span.start < range.start || span.end > range.end);
+    const spans = this.nested ? card.spans.filter(stays) : this.#outsideSelection();
+    if (spans.length < card.spans.length) this.#edit(spans);
     this.selection.resting = true;
+  }
+
+  /** To the next person's version of a disputed sentence, or else to the next suggestion. */
+  next(direction = 1) {
+    const { versions = [], spans } = this.card;
+    if (!versions.length) return this.#nextSuggestion(direction);
+    const now = versions.findIndex((version) => areSame(version.spans, spans));
+    const first = direction > 0 ? 0 : versions.length - 1;
+    this.pick(now < 0 ? first : (now + direction + versions.length) % versions.length);
+  }
+
+  previous() {
+    this.next(-1);
+  }
+
+  pick(number) {
+    this.selection = null;
+    this.#change({ spans: this.card.versions[number].spans });
   }
 
   clearSuggestions() {
@@ -110,7 +153,7 @@ export class Session {
   /** What "Accept all" would confirm. A check sentence has no suggestions to agree with. */
   get open() {
     return this.list.visible.filter(
-      ({ status, reserved }) => !reserved && (status === "unseen" || status === "draft"),
+      ({ status, reserved, taken }) => !reserved && !taken && (status === "unseen" || status === "draft"),
     );
   }
 
@@ -161,19 +204,22 @@ export class Session {
 
   /** Take in the server's present state of a card. Returns whether that changed the screen. */
   update(card, fresh) {
-    const { spans, confidence, status, follows, before, after, unchecked } = fresh;
+    const { spans, confidence, status, follows, before, after, unchecked, flags, taken } = fresh;
     const onScreen = this.list.visible.includes(card);
-    Object.assign(card, { before, after, unchecked });
+    Object.assign(card, { before, after, unchecked, flags, taken });
     if (follows !== card.follows) {
       this.#forget(card);
       Object.assign(card, fresh);
       return onScreen;
     }
     // Suggestions never change under her eyes, but the first ones may come.
-    const isBare = card.confidence == null && !card.spans.length && !this.selection;
-    if (status === "confirmed" || card.status === "confirmed" || (onScreen && !isBare)) return false;
-    Object.assign(card, { confidence }, (spans.length || !onScreen) && { spans });
-    return onScreen && spans.length > 0;
+    // In a document, they also come to the sentences that she has yet to reach.
+    const isAhead = this.document?.isAhead(card);
+    const isBare = card === this.card && card.confidence == null && !card.spans.length && !this.selection;
+    if (status === "confirmed" || card.status === "confirmed" || (onScreen && !isBare && !isAhead)) return false;
+    const differs = !areSame(spans, card.spans);
+    Object.assign(card, { confidence }, (differs || !onScreen) && { spans });
+    return onScreen && differs;
   }
 
   /** Put the sentences that a join or a split made in the place of those with the ids in `gone`. */
@@ -197,7 +243,7 @@ export class Session {
   }
 
   #confirm(card) {
-    const spans = card.spans.map(({ start, end, type }) => ({ start, end, type }));
+    const spans = card.spans.map(({ score, ...span }) => ({ ...span, ...(score != null && { suggested: true }) }));
     const alone = this.queue.filters.unchecked_for;
     const unchecked = alone ? card.unchecked.filter((id) => id !== alone) : [];
     const origin = card.confidence == null ? "drawn" : "accepted";
@@ -224,12 +270,39 @@ export class Session {
   #save(card, changes, origin) {
     Object.assign(card, changes, { author: null });
     if (card.status === "unseen") card.status = "draft";
-    const { id: sentence, status, rejections, follows } = card;
-    const labels = card.spans
-      .filter((span) => span.score == null)
-      .map((span) => [...offsets(card, span), span.type]);
+    const { id: sentence, rejections, follows } = card;
+    const status = card.status === "disputed" ? "draft" : card.status;
+    const own = card.spans.filter((span) => span.score == null);
+    const labels = own.map((span) => [...offsets(card, span), span.type]);
+    const suggested = own.filter(wasSuggested).map((span) => offsets(card, span));
     const checked = this.typeIds.filter((id) => !card.unchecked.includes(id));
-    card.follows = this.outbox.decide({ sentence, labels, rejections, status, origin, follows, checked });
+    const settles = Boolean(this.queue.filters.settled);
+    const decision = { sentence, labels, suggested, rejections, status, origin, follows, checked, settles };
+    card.follows = this.outbox.decide(decision);
+  }
+
+  /** Each word is a stop, and so is each span, before the words in it. */
+  #stepAmongNested(direction) {
+    const { card, range, selectedSpan } = this;
+    const words = card.words.map((_, n) => ({ start: n, end: n + 1 }));
+    const stops = [...card.spans, ...words.filter((word) => !card.spans.some((span) => isAt(span, word)))];
+    stops.sort(outerFirst);
+    const now = stops.indexOf(selectedSpan ?? stops.findLast(({ start }) => start < range.end));
+    this.selectSpan(stops[clamp(now + direction, 0, stops.length - 1)]);
+  }
+
+  #nextSuggestion(direction) {
+    const inOrder = (items) => (direction > 0 ? items : items.toReversed());
+    const cards = inOrder(this.list.visible);
+    for (const card of cards.slice(cards.indexOf(this.card))) {
+      const from = card === this.card && this.range;
+      const isBeyond = (span) => span.score != null && (!from || direction * outerFirst(span, from) > 0);
+      const span = inOrder(card.spans).find(isBeyond);
+      if (!span) continue;
+      this.goTo(card);
+      this.selectSpan(span);
+      return;
+    }
   }
 
   #outsideSelection() {
@@ -240,10 +313,6 @@ export class Session {
   #within(word) {
     return clamp(word, 0, this.card.words.length - 1);
   }
-}
-
-function offsets(card, { start, end }) {
-  return [card.offsets[start][0], card.offsets[end - 1][1]];
 }
 
 function clamp(value, low, high) {

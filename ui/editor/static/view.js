@@ -1,16 +1,19 @@
 // Drawing the editor. The person's text only ever goes in as text nodes.
 
-import { drawPassage, element, percent, textOf } from "./passage.js";
+import { actionButton, element, percent, textOf } from "./passage.js";
+import { Sheet } from "./sheet.js";
 
-const STATUS_NAMES = { draft: "Not confirmed yet", skipped: "Skipped", confirmed: "✓ Confirmed" };
+const STATUS_NAMES = { draft: "Not confirmed yet", skipped: "Skipped", disputed: "Disputed", confirmed: "✓ Confirmed" };
 
 export class View {
   #drawn = {};
-  #passages = new Map(); // for each card on show: its node, and the spans drawn in it
+  #selected = [];
+  #message = null;
   warning = null;
 
   constructor(root) {
     this.root = root;
+    this.sheet = new Sheet(root);
   }
 
   part(name) {
@@ -22,30 +25,43 @@ export class View {
     this.warning = text;
   }
 
-  /** Whether the text is on screen whole, without scrolling. */
-  get showsAll() {
-    const { scrollHeight, clientHeight } = this.part("text");
-    return scrollHeight <= clientHeight + 1;
+  /** Likewise, for good news. */
+  tell(text) {
+    this.#message = text;
   }
 
-  draw(session, options, news) {
+  /** Whether the text is on screen whole, without scrolling. */
+  get showsAll() {
+    const { top, bottom } = this.part("text").getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  }
+
+  /** Whether the reader is within two screens of the end of what has been fetched. */
+  get nearsEnd() {
+    return this.part("text").getBoundingClientRect().bottom < 3 * innerHeight;
+  }
+
+  draw(session, options, news, showsGuidelines) {
     const { card, list, queue, outbox } = session;
+    this.part("guidelines").hidden = !showsGuidelines;
+    this.part("entities").hidden = showsGuidelines || !session.document;
     this.root.classList.toggle("whole", Boolean(session.document));
     if (JSON.stringify(options.types) !== JSON.stringify(this.#drawn.options?.types)) {
       this.#drawTypes(options.types);
-      this.#passages.clear();
+      this.sheet.reset();
     }
-    this.#drawPassages(list, options.types);
+    this.sheet.draw(session, options.types);
+    this.#drawFlags(card, options);
     this.#drawContext(list.visible);
     if (session.document && card !== this.#drawn.card) this.part("sentence").scrollIntoView({ block: "nearest" });
     const { selection } = session;
     const { card: lastCard, spans, selection: lastSelection } = this.#drawn;
-    if (card !== lastCard || card?.spans !== spans || selection !== lastSelection) this.warning = null;
-    this.#drawn = { options, card, spans: card?.spans, selection };
+    if (card !== lastCard || card?.spans !== spans || selection !== lastSelection) this.warning = this.#message = null;
+    this.#drawn = { options, card, spans: card?.spans, flags: card?.flags, selection };
     this.#drawSelection(session);
     this.#drawCounts(outbox.counts, options);
     this.#drawSaving(outbox);
-    this.#drawTools(session);
+    this.#drawTools(session, options);
     setText(this.part("news"), news.problem ? `No live suggestions. ${news.problem}` : (news.activity ?? ""));
     setText(this.part("empty"), card ? "" : queue.loaded ? options.whenEmpty : "Loading…");
     this.part("about").replaceChildren(...(card ? about(card, options) : []));
@@ -67,20 +83,13 @@ export class View {
     this.part("types").replaceChildren(...buttons);
   }
 
-  #drawPassages({ visible, card: current }, types) {
-    const before = this.#passages;
-    this.#passages = new Map();
-    for (const card of visible) {
-      const { node, spans } = before.get(card) ?? { node: element("p", "passage") };
-      if (spans !== card.spans) drawPassage(node, card, types);
-      node.dir = "auto";
-      node.dataset.status = card.reserved && card.status !== "confirmed" ? "check" : card.status;
-      node.classList.toggle("sentence", card === current);
-      this.#passages.set(card, { node, spans: card.spans });
-    }
-    if (visible.some((card) => !before.has(card)) || visible.length !== before.size || !visible.length) {
-      this.part("text").replaceChildren(...[...this.#passages.values()].map(({ node }) => node));
-    }
+  #drawFlags(card, { author }) {
+    if (card?.flags === this.#drawn.flags) return;
+    const lines = (card?.flags ?? []).map(({ id, words, note, author: who }) => {
+      const text = [words && `“${words}”`, note || "Flagged", who !== author && who].filter(Boolean).join(" · ");
+      return element("div", "flag", element("bdi", "", `⚑ ${text}`), actionButton("tool", "settleFlag", [id], "Settle"));
+    });
+    this.part("flags").replaceChildren(...lines);
   }
 
   #drawContext(cards) {
@@ -90,14 +99,16 @@ export class View {
     }
   }
 
-  #drawTools({ document: whole, card, range, selectedSpan, open }) {
+  #drawTools({ document: whole, card, range, selectedSpan, open }, { mayReview, hasVocabulary }) {
     const tool = (name) => this.root.querySelector(`[data-action=${name}]`);
-    tool("find").disabled = !selectedSpan;
+    for (const name of ["find", "joinPrevious", "joinNext", "split"]) tool(name).hidden = !mayReview;
+    tool("link").hidden = !hasVocabulary;
+    tool("find").disabled = tool("link").disabled = !selectedSpan;
     tool("clearSuggestions").disabled = !card?.spans.some((span) => span.score != null);
     tool("split").disabled = !range?.start;
     tool("joinPrevious").disabled = !card?.before?.sameDocument;
     tool("joinNext").disabled = !card?.after?.sameDocument;
-    tool("toggleDocument").disabled = tool("history").disabled = !card;
+    tool("toggleDocument").disabled = tool("history").disabled = tool("flag").disabled = !card;
     setText(tool("toggleDocument"), whole ? "One sentence at a time" : "Whole document");
     tool("earlierPart").hidden = !(whole && whole.shown[0].before?.sameDocument);
     tool("laterPart").hidden = !(whole && whole.shown.at(-1).after?.sameDocument);
@@ -106,13 +117,11 @@ export class View {
   }
 
   #drawSelection({ card, range, selectedSpan }) {
-    for (const node of this.root.querySelectorAll(".selected")) node.classList.remove("selected");
-    if (selectedSpan) {
-      this.part(`sentence mark[data-start="${selectedSpan.start}"]`).classList.add("selected");
-    } else if (range) {
-      const words = [...this.root.querySelectorAll(".sentence .word")];
-      for (const word of words.slice(range.start, range.end)) word.classList.add("selected");
-    }
+    const all = (selector) => [...this.part("sentence").querySelectorAll(selector)];
+    for (const node of this.#selected) node.classList.remove("selected");
+    if (selectedSpan) this.#selected = all(`mark[data-index="${card.spans.indexOf(selectedSpan)}"]`);
+    else this.#selected = range ? all(".word").slice(range.start, range.end) : [];
+    for (const node of this.#selected) node.classList.add("selected");
     this.root.classList.toggle("choosing", Boolean(range && !selectedSpan));
     const words = range && `“${textOf(card, range)}”`;
     let hint = "Drag across words or double-click one, then pick its type. Or use ← and →.";
@@ -121,7 +130,7 @@ export class View {
     }
     if (range) hint = `Pick a type for ${words}: click it above, or press its key.`;
     if (selectedSpan) hint = `${words}: drag an edge, pick another type, or press Delete.`;
-    setText(this.part("hint"), card ? (this.warning ?? hint) : "");
+    setText(this.part("hint"), card ? (this.warning ?? this.#message ?? hint) : "");
     this.part("hint").classList.toggle("trouble", this.warning != null);
   }
 
@@ -155,11 +164,12 @@ export class View {
 }
 
 function about(card, { author, types }) {
-  const notes = [element("span", "", `Sentence ${card.id}`)];
+  const notes = [element("bdi", "title", card.document.title)];
   const note = (text, style = "") => notes.push(element("span", style, text));
   if (STATUS_NAMES[card.status]) note(STATUS_NAMES[card.status], card.status);
   const unchecked = types.filter(({ id }) => card.unchecked.includes(id));
   if (unchecked.length) note(`Not yet checked for ${unchecked.map(({ name }) => name).join(", ")}`);
+  if (card.taken) note("Somebody else has this sentence");
   if (card.reserved) note("Check sentence: no model suggests here, or learns from it");
   if (card.author && card.author !== author) note(`Labels: ${card.author}`);
   if (card.confidence && card.status !== "confirmed") note(`Model is ${percent(card.confidence)} sure`);

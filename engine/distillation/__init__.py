@@ -1,0 +1,1 @@
+"""Distilling a model into a small token classifier in Hugging Face's format."""

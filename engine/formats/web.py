@@ -1,0 +1,78 @@
+"""Web pages and e-mail. Nothing that they point to is fetched."""
+
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+
+from spanseed.engine.errors import InputError
+from spanseed.engine.formats import plain
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.records import Document
+
+_HEADERS = ("subject", "from", "to", "date")
+_BLOCKS = ("div", "p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "caption", "dt", "dd")
+_CHARSET = re.compile(r"""<meta[^<>]{0,200}charset=["']?([\w-]{3,20})""", re.IGNORECASE)
+
+
+def read_html(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    stated = _CHARSET.search(file.head("latin-1", 2000)) if file.encoding != "utf-8" else None
+    source = file.text(options.encoding or (stated[1] if stated else None))
+    yield plain.whole(file, _text_of(source, file.name), options)
+
+
+def read_email(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    """The subject and the body. The sender, the recipients and the date become columns."""
+    try:
+        message = email.message_from_bytes(file.data(), policy=email.policy.default)
+        columns = {name: _sound(str(message[name])) for name in _HEADERS if message[name]}
+        body = message.get_body(("plain", "html"))
+        text = _sound(body.get_content()) if body else ""
+        if body and not body.get_content_charset():
+            text = bytes(body.get_payload(decode=True)).decode(
+                options.encoding or file.encoding or "utf-8"
+            )
+        notes.add("Attachments, skipped", sum(1 for _ in message.iter_attachments()))
+    except Exception as error:  # the parser has many ways to fail on a broken header
+        raise InputError(file.name, None, "is damaged, or is no e-mail message") from error
+    if body and body.get_content_subtype() == "html":
+        text = _text_of(text, file.name)
+    yield plain.whole(
+        file, "\n\n".join(filter(None, [columns.get("subject"), text])), options, **columns
+    )
+
+
+def _text_of(html: str, source: str) -> str:
+    import lxml.etree
+    import lxml.html
+    from inscriptis.css_profiles import CSS_PROFILES
+    from inscriptis.html_engine import Inscriptis
+    from inscriptis.html_properties import Display
+    from inscriptis.model.config import ParserConfig
+    from inscriptis.model.html_element import HtmlElement
+
+    if not html.strip():
+        return ""
+    # Every block and every cell is a paragraph. Laid out side by side, cells would mix their words.
+    css = CSS_PROFILES["strict"] | {
+        tag: HtmlElement(display=Display.block, margin_before=1, margin_after=1) for tag in _BLOCKS
+    }
+    parser = lxml.html.HTMLParser(encoding="utf-8")
+    try:
+        root = lxml.html.document_fromstring(html.encode(), parser)
+        if any("depth" in error.message.lower() for error in parser.error_log):
+            raise InputError(source, None, "its elements are nested too deeply")
+        for element in root.iter("table", "tr", "td", "th", "ul", "ol", "li"):
+            element.tag = "div"
+        for element in root.xpath("//*[@style]"):  # a huge margin would become that many blanks
+            is_hidden = re.search(r"display\s*:\s*none", element.get("style"))
+            element.set("style", "display:none" if is_hidden else "")
+        return str(Inscriptis(root, ParserConfig(css=css)).get_text()).strip()
+    except (lxml.etree.LxmlError, RecursionError, ValueError):
+        raise InputError(source, None, "is damaged, or is no web page") from None
+
+
+def _sound(text: str) -> str:
+    return text.encode(errors="surrogateescape").decode(errors="replace")

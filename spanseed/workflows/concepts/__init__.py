@@ -1,0 +1,1 @@
+"""Concepts: the vocabulary, what each mention stands for, and the table of distinct entities."""

@@ -1,0 +1,158 @@
+"""A person's say on concepts: loading a vocabulary, merging, splitting, setting ids, undoing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.linking import Synonym, spelling_key
+from spanseed.storage import cache, concept_choices, documents, sentences, terms, types, vocabulary
+from spanseed.storage.concept_choices import Action, Choice
+from spanseed.storage.project import Database, Project
+from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.storage.vocabulary import Concept
+from spanseed.workflows.concepts import links
+from spanseed.workflows.concepts.entity_table import Entity
+from spanseed.workflows.concepts.resolving import Choices, Spelling, suggestion
+
+MAX_CODE_LENGTH = 100
+_MATCHES = 8
+
+
+class Candidates(NamedTuple):
+    current: Concept | None
+    chosen: bool  # by a person
+    matches: list[tuple[Concept, str]]  # each with the term that matched
+
+
+def load_vocabulary(
+    project: Project, synonyms: Sequence[Synonym], untyped: int | None, notes: Notes
+) -> int:
+    """Rows with no type go to the type `untyped`. Returns how many terms were new.
+
+    The terms also join their types' lists, if those have room, so that suggestions know them.
+    """
+    with project.writing() as db:
+        type_ids = {
+            name: types.id_for(db, name) for name in dict.fromkeys(s.type for s in synonyms) if name
+        }
+        if untyped is None and not all(synonym.type for synonym in synonyms):
+            raise SpanseedError("Some terms have no type. Choose the type that they are of.")
+        type_ids[""] = untyped or 0
+        added = vocabulary.add(db, synonyms, type_ids)
+        if terms.counts(db).total() + len(synonyms) > terms.MAX_TERMS:
+            notes.add("Terms that give ids but, being so many, suggest no labels", len(synonyms))
+        else:
+            by_type = defaultdict(list)
+            for synonym in synonyms:
+                by_type[type_ids[synonym.type]].append(synonym.text)
+            for type_id, texts in by_type.items():
+                terms.add(db, type_id, texts)
+    cache.write_note(project, "links-problem", "")
+    return added
+
+
+def clear_vocabulary(project: Project) -> None:
+    with project.writing() as db:
+        vocabulary.clear(db)
+
+
+def vocabulary_size(project: Project) -> int:
+    with project.reading() as db:
+        return vocabulary.size(db)
+
+
+def search(project: Project, type_id: int, typed: str) -> list[tuple[Concept, str]]:
+    with project.reading() as db:
+        return vocabulary.find(db, type_id, typed, _MATCHES)
+
+
+def merge(project: Project, entities: Sequence[Entity], author: str) -> None:
+    """Into the first that has a concept, or else the first."""
+    if len({entity.type_id for entity in entities}) > 1:
+        raise SpanseedError("Only entities of one type can be merged.")
+    heir = next((e for e in entities if e.code), None) or entities[0]
+    with project.writing() as db:
+        concept = heir.concept_id or vocabulary.concept_for(db, heir.type_id, None, heir.name)
+        texts = [text for entity in entities for text in entity.spellings]
+        title = f"Merged {len(entities)} entities into “{heir.name}”."
+        _choose(db, title, author, (Choice(heir.type_id, text, concept) for text in texts))
+
+
+def split(project: Project, entity: Entity, texts: Sequence[str], author: str) -> None:
+    """Each of these spellings becomes an entity by itself, with no concept."""
+    staying = {spelling_key(text) for text in entity.spellings if text not in texts}
+    if not staying.isdisjoint(map(spelling_key, texts)):
+        raise SpanseedError(
+            "Spellings that differ only in capitals, signs or a plural stay together."
+        )
+    title = f"Split {', '.join(f'“{text}”' for text in texts[:3])} from “{entity.name}”."
+    with project.writing() as db:
+        _choose(db, title, author, (Choice(entity.type_id, text, None) for text in texts))
+
+
+def set_code(project: Project, entity: Entity, code: str, author: str) -> None:
+    """An id that the vocabulary lacks makes a new concept. With none, the entity loses its id."""
+    with project.writing() as db:
+        concept = vocabulary.concept_for(db, entity.type_id, _checked(code) or None, entity.name)
+        title = f"Set the id of “{entity.name}” to {code.strip() or 'none'}."
+        _choose(db, title, author, (Choice(entity.type_id, t, concept) for t in entity.spellings))
+
+
+def candidates(project: Project, sentence_id: int, span: Label, typed: str) -> Candidates:
+    """For one mention in the editor. With nothing `typed`, its own words are searched for."""
+    with project.reading() as db:
+        sentence = _holder(db, sentence_id, span)
+        definitions = documents.abbreviations(db, sentence.document_id)[sentence.document_id]
+        spelling = Spelling.of(span.type_id, sentence.slice(span.start, span.end), definitions)
+        suggested, is_final = suggestion(db, spelling)
+        link = Choices(db, spelling[2:]).link(spelling, suggested, sentence.document_id)
+        current = vocabulary.concepts(db, [link.concept_id or 0]).get(link.concept_id or 0)
+        matches = vocabulary.find(db, span.type_id, typed.strip() or spelling.long_key, _MATCHES)
+        is_wanted = not is_final and vocabulary.size(db)
+    if is_wanted:
+        links.ask_for(project, [spelling])
+    return Candidates(current, link.chosen, matches)
+
+
+def choose(
+    project: Project, sentence_id: int, span: Label, concept_id: int | None, author: str
+) -> None:
+    """For the mention's spelling, throughout its document."""
+    with project.writing() as db:
+        sentence = _holder(db, sentence_id, span)
+        text, concept = sentence.slice(*span[:2]), vocabulary.concepts(db, [concept_id or 0])
+        if concept_id and not concept:
+            raise SpanseedError("That concept is no longer there.")
+        title = f"Linked “{text}” to {concept[concept_id].name if concept_id else 'nothing'}."
+        _choose(db, title, author, [Choice(span.type_id, text, concept_id, sentence.document_id)])
+
+
+def latest(project: Project) -> Action | None:
+    with project.reading() as db:
+        return concept_choices.latest(db)
+
+
+def undo(project: Project, action_id: int) -> None:
+    with project.writing() as db:
+        concept_choices.undo(db, action_id)
+        vocabulary.forget_suggestions(db)
+
+
+def _choose(db: Database, title: str, author: str, choices: Iterable[Choice]) -> None:
+    concept_choices.add(db, concept_choices.begin(db, title, author), choices)
+    vocabulary.forget_suggestions(db, only_empty=True)  # the linker may now know better
+
+
+def _holder(db: Database, sentence_id: int, span: Label) -> StoredSentence:
+    sentence = sentences.by_ids(db, [sentence_id]).get(sentence_id)
+    if not sentence or not sentence.holds(span) or span.type_id not in types.names_by_id(db):
+        raise SpanseedError("That sentence or that type has been changed elsewhere.")
+    return sentence
+
+
+def _checked(code: str) -> str:
+    if len(code := " ".join(code.split())) > MAX_CODE_LENGTH:
+        raise SpanseedError(f"An id can have at most {MAX_CODE_LENGTH} characters.")
+    return code

@@ -1,0 +1,179 @@
+"""The distinct entities in a project: what occurs, how often, where, and with what."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from spanseed.storage import documents, vocabulary
+from spanseed.storage.documents import ALL, DocumentFilter
+from spanseed.storage.project import Project
+from spanseed.workflows.concepts.census import Census
+from spanseed.workflows.concepts.resolving import Choices
+
+Numbers = NDArray[np.int64]
+
+_LABEL_SCORE = 2.0
+_PAIRED_ENTITIES = 2000  # the pairs of more would grow with their square
+
+
+class Selection(NamedTuple):
+    """Which mentions count."""
+
+    documents: DocumentFilter = ALL
+    confirmed_only: bool = False
+    min_score: float = 0.0
+
+
+class Entity(NamedTuple):
+    number: int  # in its table
+    type_id: int
+    name: str
+    concept_id: int | None
+    code: str | None
+    chosen: bool  # a person picked its concept, for some of its spellings at least
+    spellings: dict[str, int]  # how often each occurs, the commonest first
+    mentions: int
+    documents: int
+    confirmed: int  # of the mentions, those that a person labelled
+
+
+@dataclass(frozen=True)
+class EntityTable:
+    project: Project
+    census: Census
+    groups: list[tuple[int, int | str]]  # each entity's type, and its concept or else its key
+    chosen: set[int]
+    # One for each mention:
+    entity: Numbers
+    spelling: Numbers
+    document: Numbers
+    is_label: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, project: Project, census: Census, selection: Selection) -> Self:
+        rows = census.rows
+        kept = (
+            rows["confirmed"] > 0
+            if selection.confirmed_only
+            else rows["score"] >= selection.min_score
+        )
+        with project.reading() as db:
+            choices = Choices(db)
+            if selection.documents:
+                kept &= rows["document"].isin(documents.ids(db, selection.documents))
+        rows = rows[kept]
+        spelling, document = (rows[name].to_numpy(np.int64) for name in ("spelling", "document"))
+        groups: dict[tuple[int, int | str], int] = {}
+        chosen = set()
+
+        def entity_of(number: int, document_id: int | None = None) -> int:
+            own = census.spellings[number]
+            link = choices.link(own, census.suggested[number], document_id)
+            found = groups.setdefault((own.type_id, link.concept_id or link.key), len(groups))
+            if link.chosen:
+                chosen.add(found)
+            return found
+
+        entity = np.fromiter(map(entity_of, range(len(census.spellings))), np.int64)[spelling]
+        special = [(s.type_id, s.key) in choices.in_document for s in census.spellings]
+        for row in np.flatnonzero(np.array(special, bool)[spelling]).tolist():
+            entity[row] = entity_of(int(spelling[row]), int(document[row]))
+        is_label = rows["score"].to_numpy() == _LABEL_SCORE
+        return cls(project, census, list(groups), chosen, entity, spelling, document, is_label)
+
+    @cached_property
+    def mention_counts(self) -> Numbers:
+        return np.bincount(self.entity, minlength=len(self.groups))
+
+    @cached_property
+    def occurrences(self) -> tuple[Numbers, Numbers]:
+        """Each entity and document that meet, once."""
+        both = pd.unique(self.entity << 32 | self.document)
+        return both >> 32, both & 0xFFFFFFFF
+
+    def ranked(self, type_id: int | None = None, search: str = "") -> list[int]:
+        """The entities' numbers, the commonest first."""
+        order = np.argsort(-self.mention_counts, stable=True)[
+            : np.count_nonzero(self.mention_counts)
+        ]
+        found = [n for n in order.tolist() if type_id in (None, self.groups[n][0])]
+        if wanted := search.strip().casefold():
+            spelled = np.array([wanted in s.text.casefold() for s in self.census.spellings], bool)
+            matches = set(pd.unique(self.entity[spelled[self.spelling]]).tolist())
+            named = {
+                c.id
+                for c in self._concepts(found).values()
+                if wanted in f"{c.code} {c.name}".casefold()
+            }
+            found = [n for n in found if n in matches or self.groups[n][1] in named]
+        return found
+
+    def entities(self, numbers: list[int]) -> list[Entity]:
+        wanted = np.zeros(len(self.groups), bool)
+        wanted[numbers] = True
+        rows = wanted[self.entity]
+        spellings: dict[int, dict[str, int]] = {number: {} for number in numbers}
+        counts = pd.Series(self.entity[rows] << 32 | self.spelling[rows]).value_counts()
+        for both, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
+            own, text = spellings[both >> 32], self.census.spellings[both & 0xFFFFFFFF].text
+            own[text] = own.get(text, 0) + count
+        in_documents = np.bincount(self.occurrences[0], minlength=len(self.groups))
+        labelled = np.bincount(self.entity[self.is_label], minlength=len(self.groups))
+        concepts = self._concepts(numbers)
+
+        def entity(number: int) -> Entity:
+            type_id, meaning = self.groups[number]
+            concept = concepts[meaning] if isinstance(meaning, int) else None
+            return Entity(
+                number,
+                type_id,
+                concept.name if concept else next(iter(spellings[number])),
+                concept.id if concept else None,
+                concept.code if concept else None,
+                number in self.chosen,
+                spellings[number],
+                *(int(own[number]) for own in (self.mention_counts, in_documents, labelled)),
+            )
+
+        return list(map(entity, numbers))
+
+    def documents_of(self, number: int) -> list[int]:
+        entities, owners = self.occurrences
+        return sorted(owners[entities == number].tolist())
+
+    def companions(self, number: int, limit: int) -> dict[int, int]:
+        """The entities that most often share a document with it, with how many they share."""
+        entities, owners = self.occurrences
+        near = entities[np.isin(owners, owners[entities == number]) & (entities != number)]
+        counts = pd.Series(near).value_counts().head(limit)
+        return dict(zip(counts.index.tolist(), counts.tolist(), strict=True))
+
+    def pairs(self) -> Iterator[tuple[int, int, int]]:
+        """Two of the commonest entities and how many documents have both, the most first."""
+        from scipy import sparse
+
+        entities, owners = self.occurrences
+        common = np.isin(entities, self.ranked()[:_PAIRED_ENTITIES])
+        if common.any():
+            marks = sparse.csr_array(
+                (np.ones(common.sum(), np.int32), (owners[common], entities[common]))
+            )
+            both = sparse.triu(marks.T @ marks, k=1).tocoo()
+            order = np.argsort(-both.data, stable=True)
+            yield from zip(
+                *(a[order].tolist() for a in (both.row, both.col, both.data)), strict=True
+            )
+
+    @property
+    def unpaired(self) -> int:
+        return max(0, int(np.count_nonzero(self.mention_counts)) - _PAIRED_ENTITIES)
+
+    def _concepts(self, numbers: list[int]) -> dict[int, vocabulary.Concept]:
+        meanings = (self.groups[number][1] for number in numbers)
+        with self.project.reading() as db:
+            return vocabulary.concepts(db, (one for one in meanings if isinstance(one, int)))

@@ -1,0 +1,1 @@
+"""Several people: who they are, their labels from elsewhere, and how far they agree."""

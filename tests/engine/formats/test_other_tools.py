@@ -1,0 +1,158 @@
+"""Other people's files: read right, or refused by name."""
+
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from spanseed.engine import formats
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.records import Status
+from tests.helpers import document, marked, parse, written, zipped
+
+SAMPLES = Path(__file__).parents[2] / "samples" / "other-tools"
+CASES = json.loads((SAMPLES / "cases.json").read_bytes())
+TOOK = "Took [folic acid|Drug]"
+WORDS = ["Took", "folic", "acid"]
+
+
+def row(**fields):
+    return json.dumps(fields)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_samples(case):
+    options = ReadOptions(language=case.get("options", [None, None])[1])
+    documents = formats.read(SAMPLES / case["file"], options, Notes())
+    if "error_mentions" in case:
+        with pytest.raises(SpanseedError, match=case["error_mentions"]):
+            list(documents)
+        return
+    documents = list(documents)
+    assert [[d.text[s.start : s.end], s.label] for d in documents for s in d.spans] == case[
+        "entities"
+    ]
+    for piece in case.get("text_contains", []):
+        assert any(piece in made.text for made in documents)
+    found = {
+        "sentences": sum(len(made.sentences) for made in documents),
+        "confirmed": sum(made.confirmed for made in documents),
+        "inner": [
+            [s["text"], s["label"]] for d in documents for s in d.columns.get("spans_left_out", ())
+        ],
+    }
+    assert {key: found[key] for key in found if key in case} == {
+        k: case[k] for k in found if k in case
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.iob", "Took|VBD|O folic|JJ|B-Drug acid|NN|I-Drug\n", {}),
+        ("a.txt", "Took O\nfolic Drug_B\nacid Drug_I\n", {}),
+        ("a.testb", "Took O\nfolic B-Drug\nacid I-Drug\n", {}),
+        ("a.conll", "Took 0\nfolic B-Drug\nacid I-Drug\n", {}),
+        ("a.conll", "Took O B-X\nfolic B-Drug O\nacid I-Drug O\n", {"tags": "2"}),
+        ("a.txt", row(text="Took folic acid", spans=[[5, 15, "Drug"]]), {}),
+        ("a.jsonl", row(tokens=WORDS, tags=["VBD", "JJ", "NN"], bio=["O", "B-Drug", "I-Drug"]), {}),
+        ("a.jsonl", row(tokens=WORDS, ner_tags=["0", "Drug", "Drug"]), {}),
+        ("a.jsonl", row(tokens=WORDS, ner=[[1, 2, "Drug"]]), {"offsets": "words-inclusive"}),
+        ("a.jsonl", row(text="Took folic acid", entities=[[1, 3, "Drug"]]), {"offsets": "words"}),
+        ("a.jsonl", json.dumps(["Took folic acid", {"entities": [[5, 15, "Drug"]]}]), {}),
+        ("a.json", row(text="Took folic acid", meds=[{"start": 5, "end": 15, "labels": ["Drug"]}]), {}),
+        ("a.json", row(paragraphs=[{"sentences": [{"tokens": [{"orth": w, "ner": t} for w, t in zip(WORDS, ["O", "B-Drug", "L-Drug"], strict=True)]}]}]), {}),
+        ("a.csv", "text,marks\nTook folic acid,\"[(5, 15, 'Drug')]\"\n", {}),
+        ("a.csv", f'tokens,ner_tags\n"{WORDS}","{[0, 1, 2]}"\n', {"tag_names": ("O", "B-Drug", "I-Drug")}),
+        ("a.tsv", "sentence\tword_labels\nTook folic acid\tO,B-Drug,I-Drug\n", {}),
+        ("a.tsv", "#FORMAT=WebAnno TSV 3.2\n#T_SP=x.pos.POS|PosValue\n#T_SP=webanno.custom.Drug|\n\n#Text=Took folic acid\n1-1\t0-4\tTook\tV\t_\n1-2\t5-10\tfolic\tA\t*[1]\n1-3\t11-15\tacid\tN\t*[1]\n", {}),
+    ],
+    ids=lambda value: str(value)[:24],
+)  # fmt: skip
+def test_other_shapes_of_the_same_labels(name, content, options):
+    assert [marked(made) for made in parse(name, content, **options)] == [TOOK]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Write O\nto O\na@b.org E-mail\n", "Write to [a@b.org|E-mail]"),
+        ("a@b.org E-mail\nor O\nAnn Name\n", "[a@b.org|E-mail] or [Ann|Name]"),
+        ("New I-LOC\nYork E-LOC\nand O\nRome E-LOC\n", "[New York|LOC] and [Rome|LOC]"),
+        ("Ann/PERSON left/O for/O Rome/CITY ./O\n", "[Ann|PERSON] left for [Rome|CITY] ."),
+    ],
+)
+def test_a_bare_name_is_not_taken_for_a_prefix(content, expected):
+    assert [marked(made) for made in parse("a.conll", content)] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.conll", "The DT B-NP\ncat NN I-NP\nsat VBD B-VP\n", "syntax.*--tags"),
+        ("a.jsonl", row(tokens=WORDS, tags=["VBD", "JJ", "NNP"]), '"tags" holds syntax.*--tags'),
+        ("a.jsonl", row(tokens=WORDS, ner=[[1, 2, "Drug"]]), "--offsets words-inclusive"),
+        ("a.jsonl", row(text="Took folic acid", entities=[[1, 3, "Drug"]]), "count words.*--offsets"),
+        ("a.jsonl", row(text="Took zinc", entities=[{"text": "zinc", "label": "Drug"}]), '"entities".*--tags none'),
+        ("a.jsonl", row(text="Took zinc", meta={"gold": [[5, 9, "Drug"]]}), '"meta".*--tags none'),
+        ("a.csv", "text,start,end,label\nTook zinc,5,9,Drug\n", "line 2: .*--tags none"),
+        ("a.csv", "text,labels\nTook zinc today,O B-Drug\n", "line 2: .*one tag for each"),
+        ("a.conllu", "1\tAnn\t_\t_\t_\t_\t0\troot\t_\tEntity=(1-person)\n\n", "brackets.*--tags none"),
+    ],
+    ids=lambda value: str(value)[:24],
+)  # fmt: skip
+def test_labels_that_are_not_read_are_refused_with_a_way_out(name, content, message):
+    with pytest.raises(SpanseedError, match=message):
+        parse(name, content)
+    assert all(made.unseen for made in parse(name, content, tags="none"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"label": "URGENT", "_view_id": "classification"}, Status.UNSEEN),
+        ({"accept": ["URGENT"]}, Status.UNSEEN),
+        ({"_view_id": "ner_manual"}, Status.CONFIRMED),
+        ({"_view_id": "ner", "spans": [[5, 9, "Drug"]]}, Status.DRAFT),
+    ],
+)
+def test_a_prodigy_answer_confirms_only_what_was_asked(fields, status):
+    (made,) = parse("a.jsonl", row(text="Took zinc", answer="accept", **fields))
+    assert made.sentences[0].status is status
+
+
+def test_a_text_that_no_doccano_member_labelled_comes_once_unconfirmed():
+    empty = row(id=1, text="Took zinc", label=[])
+    (made,) = parse("a.zip", zipped({"ann.jsonl": empty, "bo.jsonl": empty}))
+    assert made.unseen
+
+
+def test_doccano_gets_utf16_and_the_same_keys_in_every_row():
+    documents = [document("💊 [zinc|Drug]"), replace(document("[iron|Drug]"), excerpt_start=3)]
+    data = written("doccano", documents)
+    first, second = map(json.loads, data.splitlines())
+    assert (first["label"], first.keys()) == ([[3, 7, "Drug"]], second.keys())
+    assert list(map(marked, parse("a.jsonl", data))) == list(map(marked, documents))
+
+
+def test_brat_gets_names_that_it_leaves_alone_and_we_get_ours_back():
+    made = document("[a|Médicament] [b|Dose/route] [c|药] [d|病]")
+    data = written("brat", [made])
+    names = ZipFile(io.BytesIO(data)).read("annotation.conf").decode().split()[1:5]
+    assert names == ["Dose_route", "Medicament", "Type", "Type_2"]
+    assert list(map(marked, parse("a.zip", data))) == [marked(made)]
+
+
+def test_spacy_reads_our_conll_and_we_read_its_files():
+    from spacy.tokens import DocBin
+    from spacy.training.converters import conll_ner_to_docs
+
+    docs = list(conll_ner_to_docs(written("conll", [document(TOOK)]).decode(), no_print=True))
+    assert [(ent.text, ent.label_) for ent in docs[0].ents] == [("folic acid", "Drug")]
+    (made,) = parse("a.spacy", DocBin(docs=docs).to_bytes())
+    assert (marked(made).strip(), made.confirmed) == (TOOK, True)

@@ -1,0 +1,171 @@
+"""Texts must arrive unchanged, and no file may crash a reader."""
+
+import io
+import json
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import docx
+import pytest
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from odf.opendocument import OpenDocumentText
+from odf.text import H, P
+
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.formats import pdf
+from spanseed.engine.io.warnings import Notes
+from tests.helpers import parse
+
+TITLE, BODY = "Zinc & rash", "She took 50 µg of zinc."
+
+
+def odt():
+    made, stream = OpenDocumentText(), io.BytesIO()
+    made.text.addElement(H(outlinelevel=1, text=TITLE))
+    made.text.addElement(P(text=BODY))
+    made.write(stream)
+    return stream.getvalue()
+
+
+ARTICLES = {
+    "a.html": "<html><head><style>p{}</style><script>x()</script></head><h1>Zinc &amp; rash</h1>"
+    "<table><tr><td>She took\n <b>50</b> &micro;g of zinc.</table>",
+    "a.eml": "Subject: Zinc & rash\nContent-Type: text/plain; charset=iso-8859-1\n"
+    "Content-Transfer-Encoding: quoted-printable\n\nShe took 50 =B5g of zinc.",
+    "b.eml": f"Subject: {TITLE}\nContent-Type: text/html\n\n<p>{BODY}</p>",
+    "a.rtf": r"{\rtf1\ansi Zinc & rash\par She took 50 \'b5g of zinc.}",
+    "b.rtf": r"{\rtf1 Zinc & rash\par She took 50 "
+    r'{\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 12}{\fldrslt\f3\fs24}}g of zinc.}',
+    "a.odt": odt(),
+    "a.ris": f"TY  - JOUR\r\nTI  - {TITLE}\r\nAB  - {BODY}\r\nER  - \r\n",
+    "ris.txt": f"TY  - JOUR\nT1  - {TITLE}\nN2  - {BODY}\nER  - \n",
+    "pubmed.txt": f"PMID- 7\nTI  - {TITLE}\nAB  - She took 50 µg \n      of zinc.\nAU  - Ng A\n",
+    "a.xml": "<PubmedArticleSet><PubmedArticle><PMID>7</PMID><ArticleTitle>Zinc &amp; rash</ArticleTitle>"
+    "<Abstract><AbstractText>She took <i>50</i> µg of zinc.</AbstractText></Abstract>"
+    "</PubmedArticle></PubmedArticleSet>",
+    "a.nxml": '<!DOCTYPE article SYSTEM "jats.dtd"><article><front><article-title>Zinc &amp; rash'
+    "</article-title></front><body><sec><p>She took 50 &micro;g of zinc.</p></sec></body></article>",
+}
+
+
+@pytest.mark.parametrize("name", ARTICLES)
+def test_one_article_in_every_format(name):
+    assert [made.text.strip() for made in parse(name, ARTICLES[name])] == [f"{TITLE}\n\n{BODY}"]
+
+
+def test_an_xml_entity_reads_no_file(tmp_path):
+    (tmp_path / "secret").write_text("classified")
+    head = f'<!DOCTYPE article [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
+    (made,) = parse("a.xml", f"{head}<article><body><p>See &e;</p></body></article>")
+    assert "classified" not in made.text
+
+
+def test_words_symbols_arrive():
+    made, stream = docx.Document(), io.BytesIO()
+    paragraph = made.add_paragraph("50 ")
+    symbol = OxmlElement("w:sym", {qn("w:font"): "Symbol", qn("w:char"): "F06D"})
+    paragraph.add_run().element.append(symbol)
+    paragraph.add_run("g of\tTNF-")
+    paragraph.add_run("a").font.name = "Symbol"
+    made.save(stream)
+    assert parse("a.docx", stream.getvalue())[0].text == "50 µg of\tTNF-α"
+
+
+@pytest.mark.parametrize(
+    ("broken", "mended"),
+    [
+        ("co\x02trimoxazole, IL\x022, drug\x02induced", "co-trimoxazole, IL-2, drug-induced"),
+        ("medi\x02cation, PARA\x02CETAMOL", "medication, PARACETAMOL"),
+        ("beta\x02blocker or beta-blocker", "beta-blocker or beta-blocker"),
+        ("co\x02caine or cocaine", "cocaine or cocaine"),
+    ],
+)
+def test_hyphens_at_a_lines_end(broken, mended):
+    assert pdf._mended(broken, Notes()) == mended
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Hasta ilacı aldıktan sonra baş ağrısı şikayetiyle başvurdu.", "cp1254"),
+        ("Η ασθενής ανέφερε πονοκέφαλο μετά τη λήψη του φαρμάκου.", "cp1253"),
+        ("أبلغت المريضة عن صداع بعد تناول الدواء.", "cp1256"),
+        ("病人服藥後出現頭痛與噁心，醫師建議立即停藥。", "big5"),
+        ("El niño tomó paracetamol y después mejoró.", "cp1252"),
+    ],
+    ids=lambda value: value[:6],
+)
+def test_a_code_page_is_read_and_named(text, encoding):
+    (made,) = parse("a.txt", text.encode(encoding), notes := Notes())
+    assert made.text == text
+    assert "--encoding" in next(iter(notes))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "texts"),
+    [
+        ("case,story,\n1,She had a rash.,x\n2,No more.,y\n", {"column": "story"}, ["She had a rash.", "No more."]),
+        ("case,ward,\n1,a,She had a rash.\n2,b,No more.\n", {"column": "column 3"}, ["She had a rash.", "No more."]),
+        ("1,Rash\n2,She had a fever\n", {"column": "column 2"}, ["Rash", "She had a fever"]),
+        ("She had a rash.\nNo more.\n", {}, ["She had a rash.", "No more."]),
+        ("Rash\nShe had a fever.\n", {"header": 0}, ["Rash", "She had a fever."]),
+        ("a,b\nx,y\nc,Rash\n", {"header": 2, "column": "y"}, ["Rash"]),
+        ("title,abstract\nZinc,It helps.\n", {"column": "title", "more_columns": ("Abstract",)}, ["Zinc\n\nIt helps."]),
+    ],
+)  # fmt: skip
+def test_no_row_of_a_table_is_lost(content, options, texts):
+    assert [made.text for made in parse("a.csv", content, **options)] == texts
+
+
+def test_a_first_row_that_may_be_text_is_asked_about():
+    with pytest.raises(SpanseedError, match=r"--column: Rash\. .*--header 0"):
+        parse("a.csv", "Rash\nShe had a fever.\n")
+
+
+SAMPLES = Path(__file__).parents[2] / "samples" / "other-tools"
+FUZZED = {
+    **{
+        path.name: path.read_bytes()
+        for path in sorted(SAMPLES.iterdir())
+        if path.name != "cases.json"
+    },
+    **{name: own if isinstance(own, bytes) else own.encode() for name, own in ARTICLES.items()},
+    "spacy.json": json.dumps(
+        {"paragraphs": [{"sentences": [{"tokens": [{"orth": "a", "ner": "U-X"}]}]}]}
+    ).encode(),
+}
+PIECES = [
+    b"\t",
+    b"\n",
+    b"|",
+    b"[",
+    b"{",
+    b'"',
+    b"<",
+    b"\\",
+    b"-1",
+    b"9" * 12,
+    b"null",
+    b"[]",
+    b"\xff",
+    b"\0",
+]
+
+
+@pytest.mark.parametrize("name", FUZZED)
+def test_a_damaged_file_is_read_or_refused(name):
+    """What comes out is no larger than a small multiple of what went in."""
+    rng = Random(name)
+    for _ in range(150):
+        data = bytearray(FUZZED[name])
+        for _ in range(rng.randint(1, 3)):
+            start = rng.randrange(len(data) + 1)
+            other = rng.randrange(len(data) + 1)
+            piece = rng.choice([b"", rng.choice(PIECES), bytes(data[other : other + 20])])
+            data[start : start + rng.choice([0, 1, 2, 8, 40])] = piece
+        with suppress(SpanseedError):
+            for made in parse(name, bytes(data), nested=rng.random() < 0.5):
+                assert len(made.text.encode()) < 20 * len(data) + 1000
+                assert all(made.text[span.start : span.end].strip() for span in made.spans)

@@ -1,0 +1,96 @@
+"""People on separate laptops."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import spanseed
+from spanseed.storage.project import Project
+from spanseed.workflows.team.agreement import AgreementReport
+from tests.helpers import add_file, add_types, exported, jsonl, mark, rows
+
+TEXT = "Took zinc. No change. Took IL-2. No change."
+
+
+@pytest.fixture(autouse=True)
+def texts(project, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    add_types(project, "Drug")
+    add_file(project, "a.txt", TEXT)
+
+
+def bring(project, name, content, person="Bo"):
+    Path(name).write_text(content)
+    return spanseed.import_files(project.folder, [name], person=person)
+
+
+def size(project):
+    return rows(project, "SELECT (SELECT count(*) FROM revisions), count(*) FROM sentences")[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("b.jsonl", jsonl("Took  [zinc|DRUG].\nNo change. Took [IL-2|Drug]. No change.")),
+        ("b.jsonl", jsonl("Took [IL-2|Drug]. No change.", "Took [zinc|Drug]. No change.")),
+        (
+            "b.conll",
+            "Took O\nzinc B-Drug\n. O\n\n"
+            + "No O\nchange O\n. O\n\n" * 2
+            + "Took O\nIL-2 B-Drug\n. O\n",
+        ),
+    ],
+    ids=["respaced", "excerpts", "conll"],
+)
+def test_labels_land_on_the_text_that_is_there_and_only_once(project, name, content):
+    for _ in range(2):
+        assert bring(project, name, content)["documents"] == 0
+        assert size(project) == (4, 4)
+    assert exported(project, by="bo") == [
+        "Took [zinc|Drug]. No change. Took [IL-2|Drug]. No change."
+    ]
+
+
+def test_an_excerpt_finds_the_right_one_of_two_equal_sentences(project):
+    row = {
+        "text": "No change.",
+        "spans": [[3, 9, "Drug"]],
+        "excerpt_of": {"document": 1, "start": 33},
+    }
+    bring(project, "b.jsonl", json.dumps(row))
+    assert rows(project, "SELECT sentence_id FROM revisions") == [(4,)]
+
+
+def test_a_new_text_is_added_once_and_an_edge_inside_a_word_is_kept(project):
+    content = jsonl("Other [tin|Drug]. No change.", "Took [zin|Drug]c.")
+    assert [bring(project, "b.jsonl", content)["documents"] for _ in range(2)] == [1, 0]
+    assert exported(project) == ["Took [zin|Drug]c.", "Other [tin|Drug]. No change."]
+
+
+def test_two_people_into_a_new_project_and_out_again(tmp_path):
+    new = Project(tmp_path / "new")
+    bring(new, "a.jsonl", jsonl("[a|X] b", "[c|X] d"), "Ann")
+    bring(new, "b.jsonl", jsonl("[a|X] b", "c [d|X]"), "Bo")
+    with pytest.warns(UserWarning, match="Disputed sentences.*: 1"):
+        assert spanseed.export(new.folder, "settled.jsonl")["confirmed"] == 1
+    spanseed.export(new.folder, "back.jsonl", by="Bo")
+    assert spanseed.evaluate("b.jsonl", "back.jsonl")["f1"] == 1
+    with pytest.raises(spanseed.SpanseedError, match=r"the people are .*Ann, Bo"):
+        spanseed.export(new.folder, "back.jsonl", by="Cy")
+
+
+def test_a_copy_of_the_project_comes_back_again_and_again(project, tmp_path):
+    mark(project, 1, "Took [zinc|Drug].")
+    spanseed.archive(project.folder, "mine.zip")
+    spanseed.restore("mine.zip", "hers")
+    hers = Project.open(tmp_path / "hers")
+    mark(project, 3, "Took [IL-2|Drug].")
+    for marked in ("Took [IL|Drug]-2.", "Took [IL-2|Drug]."):
+        mark(hers, 3, marked)
+        spanseed.archive(hers.folder, "hers.zip")
+        for _ in range(2):
+            spanseed.import_files(project.folder, ["hers.zip"], person="Bo")
+        assert exported(project, by="Bo") == [marked]  # and not what her copy had from us
+    assert size(project) == (4, 4)
+    assert (AgreementReport.of(project).overall().sentences, len(exported(project))) == (1, 2)
