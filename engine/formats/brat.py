@@ -135,6 +135,7 @@ def _write_pairs(documents: Iterable[Document], put: Callable[[str, bytes], obje
         "[entities]",
         *sorted(names.values()),
         "[relations]",
+        "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",  # or nesting shows as an error
         "[events]",
         "[attributes]",
         "",

@@ -91,7 +91,7 @@ def _sentences(file: File, layout: Layout, options: ReadOptions) -> Iterator[Exa
             if DOCUMENT_MARKER in cells:
                 yield None
             words, tags = [], [[] for _ in columns]
-        elif line[0] == "#" and layout.is_comment(line, cells):
+        elif (line[0] == "#" and layout.is_comment(line, cells)) or layout.is_range(cells):
             continue
         elif len(cells) != layout.width and (options.labels or len(cells) <= layout.word):
             cause = f"{len(cells)} columns where the other lines have {layout.width}"

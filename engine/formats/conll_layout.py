@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ DOCUMENT_MARKER = "-DOCSTART-"
 
 _SAMPLE_LINES, _TITLE_LINES = 600, 10
 _WIDEST = 12
+_ID = re.compile(r"\d+([-.]\d+)?")  # a word's number, or as in CoNLL-U, a range of them
 _CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})  # CoNLL-2003 has a column of B-NP too
 _WORD_HEADINGS = ("word", "words", "token", "tokens")
 _TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "nertag", "nertags")
@@ -50,6 +52,15 @@ class Layout:
             return True
         return line.startswith("# ") and not (
             "\t" in line or self.tag is None or is_tag(cells[self.tag])
+        )
+
+    def is_range(self, cells: list[str]) -> bool:
+        """Whether the row only sums up the words that follow, as "3-4 zum" does."""
+        return (
+            self.width >= 10
+            and self.word == 1
+            and not cells[0].isdigit()
+            and bool(_ID.fullmatch(cells[0]))
         )
 
     def tags_in(self, rows: Rows) -> list[str]:
@@ -129,7 +140,7 @@ def _by_content(layout: Layout, rows: Rows) -> Layout:
     if layout.width == 1 or (tag := _tag_column(columns)) is None:
         return layout
     others = [n for n in range(layout.width) if n != tag]
-    wordy = (n for n in others if not all(cell.isdigit() for cell in columns[n]))
+    wordy = (n for n in others if not all(map(_ID.fullmatch, columns[n])))
     return replace(layout, word=next(wordy, others[-1]), tag=tag)
 
 
@@ -158,6 +169,8 @@ def _is_layer(cells: Sequence[str]) -> bool:
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
+    if line.strip() == f"{separator or ''}O" and (separator or line[0] == "\t"):
+        return []  # a spreadsheet's blank line between sentences, tagged like the rest
     if separator is None:
         cells = line.split()
         if len(cells) > 2 and "\t" in line.strip():  # then a word or a tag may hold a space

@@ -1,7 +1,7 @@
 """CoNLL-U, with entity tags in the column MISC, or with none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from spanseed.engine.errors import InputError
 from spanseed.engine.formats import conll
@@ -24,15 +24,16 @@ def recognises(head: str) -> bool:
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    keys = [options.tags.casefold()] if options.tags else _TAG_KEYS
-    rows = (cells for _, cells in _rows(file, options) if len(cells) == _WIDTH)
-    labelled = options.labels and any(_tag(cells[-1], keys) for cells in rows)
+    keys = _tag_keys(file, options) if options.labels else set()
+    if options.labels and options.tags and not keys:
+        raise InputError(file.name, None, f"no word has “{options.tags}” in its last column")
+    labelled = bool(keys)
 
     def sentences() -> Iterator[Example | None]:
         words, tags = [], []
         for number, cells in _rows(file, options):
             if len(cells) == _WIDTH:
-                tag = _tag(cells[-1], keys) if labelled else ""
+                tag = next((value for key, value in _pairs(cells[-1]) if key in keys), "")
                 if "(" in tag or ")" in tag:
                     cause = "its entities are in brackets, which are not read; see --tags none"
                     raise InputError(file.name, number, cause)
@@ -60,10 +61,16 @@ def _rows(file: File, options: ReadOptions) -> Iterator[tuple[int, list[str]]]:
     yield 0, []
 
 
-def _tag(misc: str, keys: Sequence[str]) -> str:
-    """Under a usual key, or under any other if it has a prefix such as B-."""
+def _tag_keys(file: File, options: ReadOptions) -> set[str]:
+    """The chosen one; or the usual ones, and any other that has a tag with B-."""
+    pairs = (p for _, cells in _rows(file, options) if cells[1:] for p in _pairs(cells[-1]))
+    if options.tags:
+        return {key for key, _ in pairs if key == options.tags.casefold()}
+    return {key for key, value in pairs if key in _TAG_KEYS or (value[:2] == "B-" and value[2:])}
+
+
+def _pairs(misc: str) -> Iterator[tuple[str, str]]:
+    """A tag may also stand by itself, with no key."""
     for key, _, value in (part.rpartition("=") for part in misc.strip().split("|")):
-        is_named = key.casefold() in keys and (key or value == "O")
-        if is_named or (keys is _TAG_KEYS and value[:2] in ("B-", "I-") and value[2:]):
-            return value
-    return ""
+        if key or value == "O" or tag_schemes.has_prefix(value):
+            yield key.casefold(), value

@@ -1,5 +1,6 @@
 """Telling which keys of another tool's JSON object hold its labels."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from spanseed.engine.errors import SpanseedError
@@ -10,10 +11,12 @@ from spanseed.engine.text.tag_schemes import is_tag
 _ENTITY_KEYS = ("entities", "ents", "annotations", "annotation", "ner", "mentions", "denotations")
 _USUAL_KEYS = (*_ENTITY_KEYS, "label", "labels")
 _NEVER_SPANS = ("tokens", "relations", "sentences", "unreviewed", "excerpt_of", offsets.LEFT_OUT)
-_EDGE_KEYS = frozenset(
-    {"start", "end", "start_offset", "end_offset", "start_char", "begin", "points"}
-)
-LABEL_KEYS = ("label", "type", "labels", "entity_group", "entity", "tag")
+_MAY_BE_EMPTY = set(_USUAL_KEYS) - {"mentions"}  # a tweet has those too
+_EDGE_ENDINGS = ("", "_offset", "offset", "_char", "_index", "index", "_idx", "_pos")
+START_KEYS = (*(f"start{ending}" for ending in _EDGE_ENDINGS), "begin")
+END_KEYS = tuple(f"end{ending}" for ending in _EDGE_ENDINGS)
+_EDGE_KEYS = frozenset({*START_KEYS, *END_KEYS, "points"})
+LABEL_KEYS = ("label", "type", "labels", "entity_group", "entity", "tag", "entity_type")
 
 
 def with_spans(row: dict[str, Any], options: ReadOptions) -> list[str]:
@@ -21,12 +24,26 @@ def with_spans(row: dict[str, Any], options: ReadOptions) -> list[str]:
 
     def holds_spans(key: str, items: list[Any]) -> bool:
         if (name := key.strip().casefold()) in _USUAL_KEYS:
-            return all(map(_has_offsets, items))
+            return all(map(_has_offsets, items)) and (bool(items) or name in _MAY_BE_EMPTY)
         return name not in _NEVER_SPANS and are_spans(items)
 
     lists = {} if options.tags else {k: v for k, v in row.items() if isinstance(v, list)}
     keys = [key for key, items in lists.items() if holds_spans(key, items)]
+    usual = [key for key in keys if key.strip().casefold() in _USUAL_KEYS]
+    if usual and "annotation_id" not in row:  # the others may be a model's predictions
+        keys = usual
     return [key for key in keys if lists[key]] or keys[:1]
+
+
+def have_only_classes(rows: Sequence[dict[str, Any]]) -> bool:
+    """Whether their labels are of whole texts. Then an empty list says nothing of entities."""
+    lists = [item for row in rows for item in row.items() if isinstance(item[1], list)]
+    classes = [items for key, items in lists if key in ("label", "labels")]
+    return (
+        any(classes)
+        and all(key in ("label", "labels", "Comments") for key, _ in lists)
+        and all(isinstance(name, str) and not is_tag(name) for names in classes for name in names)
+    )
 
 
 def are_spans(value: Any) -> bool:
@@ -57,22 +74,39 @@ def _is_flat(item: list[Any]) -> bool:
 def refuse_unread_labels(row: dict[str, Any]) -> None:
     """For a row in which no labels were found: it must not pass for plain text if it has some."""
     for key, value in row.items():
-        if key.strip().casefold() not in _NEVER_SPANS and _looks_labelled(key, value):
+        name = key.strip().casefold()
+        if name not in _NEVER_SPANS and (
+            _looks_labelled(value, is_named=name in _USUAL_KEYS)
+            or (name in _ENTITY_KEYS and _lists_entities(value))
+        ):
             raise SpanseedError(
                 f'"{key}" seems to hold labels, in a shape that is not read. Give each a start, '
                 "an end and a label, or leave them out with --tags none"
             )
 
 
-def _looks_labelled(key: str, value: Any) -> bool:
+def _looks_labelled(value: Any, *, is_named: bool) -> bool:
+    """Whether spans or tags lie anywhere in it. `is_named`: its key is a usual one for them."""
     if isinstance(value, dict):
-        return any(_looks_labelled(name, inner) for name, inner in value.items())
-    if not isinstance(value, list) or not value:
+        is_taxonomy = value.keys() >= {"start", "end", "taxonomy"}  # Label Studio's
+        return is_taxonomy or any(_looks_labelled(v, is_named=is_named) for v in value.values())
+    if isinstance(value, str):
+        return "B-" in value and len(tags := value.split()) > 1 and all(map(is_tag, tags))
+    if not isinstance(value, list):
         return False
-    is_named = key.strip().casefold() in _ENTITY_KEYS
     if all(isinstance(item, str) for item in value):
-        return any(tag[:2] == "B-" for tag in value) and all(map(is_tag, value))
+        is_scheme = any(tag[:2] == "B-" for tag in value) and all(map(is_tag, value))
+        return is_scheme or (is_named and "O" in value and len(value) > 1)
     return any(
-        _is_span(item) or (is_named and isinstance(item, dict)) or _looks_labelled(key, item)
+        _is_span(item)
+        or (is_named and isinstance(item, list) and list(map(type, item)) == [int, int])
+        or _looks_labelled(item, is_named=is_named)
         for item in value
     )
+
+
+def _lists_entities(value: Any) -> bool:
+    """With their types, but perhaps with no offsets."""
+    if isinstance(value, dict):
+        return any(isinstance(v, list) and str in map(type, v) for v in value.values())
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)

@@ -23,14 +23,11 @@ def rows(file: File, encoding: str | None) -> Iterator[tuple[int, str, dict[str,
     found = _items(file, encoding) if spread_out else _lines(file, encoding)
     for number, (line, written, row) in enumerate(found, start=1):
         item = f"item {number}: " if spread_out else ""
-        match row:
-            case [str(text), dict(fields)]:  # spaCy's training pairs
-                row = {"text": text, **fields}
         try:
-            _check(row, written)
+            _check(own := list(_unwrapped(row)), written)
         except SpanseedError as error:
             raise InputError(file.name, line, f"{item}{error}") from None
-        yield line, item, row
+        yield from ((line, item, one) for one in own)
 
 
 def pop(row: dict[str, Any], *names: str) -> Any:
@@ -101,14 +98,28 @@ def _cause(error: Exception) -> str:
     return f"not valid JSON ({getattr(error, 'msg', error)})"
 
 
-def _check(row: Any, written: str) -> None:
-    if not isinstance(row, dict):
+def _unwrapped(row: Any) -> Iterator[Any]:
+    """spaCy's training pairs become objects. The NER Annotator lists them all in one object."""
+    match row:
+        case [str(text), dict(fields)]:
+            yield {"text": text, **fields}
+        case {"classes": list(), "annotations": list(pairs)} if len(row) == 2:
+            yield from (one for pair in pairs if pair for one in _unwrapped(pair))
+        case _:
+            yield row
+
+
+def _check(own: list[Any], written: str) -> None:
+    if not all(isinstance(row, dict) for row in own):
         raise SpanseedError('each document must be an object such as {"text": "..."}')
-    if written.count("[") + written.count("{") > MAX_DEPTH and _depth(row) > MAX_DEPTH:
+    if (
+        written.count("[") + written.count("{") > MAX_DEPTH
+        and max(map(_depth, own), default=0) > MAX_DEPTH
+    ):
         raise SpanseedError(_TOO_DEEP)
     if _ESCAPED_HALF.search(written):
         try:
-            json.dumps(row, ensure_ascii=False).encode()
+            json.dumps(own, ensure_ascii=False).encode()
         except UnicodeError:
             raise SpanseedError("a \\u escape holds half of a character") from None
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from spanseed.engine.errors import Question, SpanseedError
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats import json_keys, offsets
 from spanseed.engine.formats.json_rows import pop
 from spanseed.engine.formats.offsets import Claim
-from spanseed.engine.formats.options import WORD_UNITS, OffsetUnit, ReadOptions
+from spanseed.engine.formats.options import OffsetUnit, ReadOptions
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Extent, Span, Status
 
@@ -46,8 +46,8 @@ def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> 
     usual: OffsetUnit | None = "codepoints"
     if items is None and (keys := json_keys.with_spans(row, options)):
         items, usual = [item for key in keys for item in row.pop(key)], None
-        if not options.offsets and options.labels and keys != ["label"]:
-            _refuse_word_offsets(text, items)
+        others = sum(map(json_keys.are_spans, row.values()))
+        notes.add("Further lists of spans, kept as columns (see --tags)", others * options.labels)
     if row.pop(UNIT_KEY, None) == "utf16":
         usual = "utf16"
     if answer in _NOT_ACCEPTED or (answer == "accept" and items is None and _asks_otherwise(row)):
@@ -67,9 +67,14 @@ def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> 
         notes.add("Yes-or-no answers, which confirm a span and not the rest of its text")
     accepted = [item for item in items or () if _answer(item) not in _NOT_ACCEPTED]
     notes.add("Rejected spans, skipped", len(items or ()) - len(accepted))
-    claims = [claim(part) for item in accepted for part in _singly(item)]
-    spans = offsets.resolved(text, claims, options.offsets, usual)
+    typed = [item for item in accepted if not (isinstance(item, dict) and item.get("label") == [])]
+    notes.add("Spans with no type, skipped", len(accepted) - len(typed))
+    spans = offsets.resolved(text, claims(typed), options.offsets, usual)
     return [replace(span, score=None) for span in spans] if answer == "accept" else spans
+
+
+def claims(items: Iterable[Any]) -> list[Claim]:
+    return [claim(part) for item in items for part in _singly(item)]
 
 
 def _singly(item: Any) -> list[Any]:
@@ -86,17 +91,6 @@ def _singly(item: Any) -> list[Any]:
     return [
         one | point | {"end": point["end"] + 1} for point in ends for one in labelled
     ] or labelled
-
-
-def _refuse_word_offsets(text: str, items: list[Any]) -> None:
-    if offsets.seem_to_count_words(
-        text, [claim(part) for item in items for part in _singly(item)], len(text.split())
-    ):
-        raise SpanseedError(
-            "the offsets seem to count words; say how "
-            "(--offsets words, words-inclusive or codepoints)",
-            Question("offsets", (*WORD_UNITS, "codepoints")),
-        )
 
 
 def _asks_otherwise(row: dict[str, Any]) -> bool:
@@ -118,8 +112,8 @@ def claim(item: Any) -> Claim:
         fields = dict(item)
         score, quote, concept = map(fields.get, ("score", "text", "concept"))
         item = [
-            pop(fields, "start", "start_offset", "start_char", "begin"),
-            pop(fields, "end", "end_offset", "end_char"),
+            pop(fields, *json_keys.START_KEYS),
+            pop(fields, *json_keys.END_KEYS),
             pop(fields, *json_keys.LABEL_KEYS),
         ]
     match item:

@@ -4,9 +4,10 @@ Two optional keys of ours keep a round trip honest. `unreviewed` lists the stret
 person confirmed, and `pretokenized` says that spaces part the words and line breaks the sentences.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from typing import Any, TextIO
 
 import regex
@@ -29,6 +30,7 @@ from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status, word_range
 from spanseed.engine.text.documents import checked_spans, cut_at_spans, from_text, spans_in
 
+_SAMPLE_ROWS = 50
 _LINE = regex.compile(r"[^\n]+")
 _TEXT_KEY = regex.compile(r'"(text|tokens|content)"\s*:')
 _SPACED_WORD = regex.compile(r"\S+")
@@ -46,13 +48,33 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 def documents(
     file: File, rows: Iterable[tuple[int, str, dict[str, Any]]], options: ReadOptions, notes: Notes
 ) -> Iterator[Document]:
-    for line, item, row in rows:
+    rest = iter(rows)
+    sample = list(islice(rest, _SAMPLE_ROWS))
+    try:
+        options = suited_to([row for _, _, row in sample], options)
+    except SpanseedError as error:
+        raise InputError(file.name, None, str(error), error.question) from None
+    for line, item, row in chain(sample, rest):
         notes.at = (file.name, line)
         try:
             document = document_of(row, options, notes)
         except SpanseedError as error:
             raise InputError(file.name, line, f"{item}{error}", error.question) from None
         yield document
+
+
+def suited_to(sample: Sequence[dict[str, Any]], options: ReadOptions) -> ReadOptions:
+    """The options, with what a file's first rows settle for all of it."""
+    if sample and all(list(row)[:2] == ["text", "spans"] for row in sample):
+        # One of ours. A key that it lacks was named for a command's other file.
+        keys = {key.strip().casefold() for row in sample for key in row}
+        if options.column and options.column.casefold() not in keys:
+            options = replace(options, column=None, more_columns=())
+        if options.labels and options.tags and options.tags.casefold() not in keys:
+            options = replace(options, tags=None)
+    if not options.tags and json_keys.have_only_classes(sample):
+        options = replace(options, labels=False)
+    return token_spans.with_unit(sample, options)
 
 
 def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:

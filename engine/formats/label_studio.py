@@ -39,6 +39,8 @@ def spans(task: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -
             continue
         for name in [names] if isinstance(names, str) else names:
             claims.append(json_spans.claim(value | {"labels": name, "score": None}))
+    if chosen.get("result") and not claims:  # nobody may have been asked for entities
+        return None
     return offsets.resolved(text, claims, options.offsets, usual=None)
 
 

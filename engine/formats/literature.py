@@ -13,9 +13,12 @@ from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 from spanseed.engine.text.documents import from_text
 
+_ABSTRACT_LINES = re.compile(r"^AB  - .*(\nAB  - .*)+", re.MULTILINE)
 _MEDLINE_FIELD = re.compile(r"^([A-Z]{2,4}) *- (.*(?:\n {2,}\S.*)*)", re.MULTILINE)
 _MEDLINE_COLUMNS = {"PMID": "pmid", "TI": "title", "JT": "journal", "DP": "date"}
-_JATS_BLOCKS = "(front//abstract | body)//*[self::p or self::title][not(ancestor::p)]"
+_JATS_BLOCKS = """(front//abstract | body | back/app-group | floats-group)
+    //*[self::p or self::title][not(ancestor::p)]"""
+_SET_APART = ".//p//*[self::p or self::title or self::label] | .//sup/xref | .//xref/sup"
 
 
 def is_ris(head: str) -> bool:
@@ -31,7 +34,7 @@ def read_ris(file: File, options: ReadOptions, notes: Notes) -> Iterator[Documen
 
     text = "\n".join(file.text(options.encoding).splitlines())
     try:
-        entries = rispy.loads(text)
+        entries = rispy.loads(_ABSTRACT_LINES.sub(_as_one, text))  # it would keep only the first
     except Exception as error:  # it fails in several ways on a line out of place
         raise InputError(file.name, None, "is damaged, or is no RIS file") from error
     notes.add(
@@ -51,6 +54,10 @@ def read_ris(file: File, options: ReadOptions, notes: Notes) -> Iterator[Documen
             "date": first("year", "publication_year", "date"),
         }
         yield _article(columns, [first("abstract", "notes_abstract")], options, notes)
+
+
+def _as_one(lines: re.Match[str]) -> str:
+    return lines[0].replace("\nAB  - ", " ")
 
 
 def read_medline(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -106,7 +113,11 @@ def _jats(record: Any, options: ReadOptions, notes: Notes) -> Document:
     ids = {kind: f"front//article-id[@pub-id-type='{kind}']" for kind in ("pmid", "doi")}
     paths = ids | {"title": "front//article-title", "journal": "front//journal-title"}
     columns = {name: _text(record.find(path)) for name, path in paths.items()}
-    notes.add("Tables in articles, skipped", len(record.findall("body//table")))
+    notes.add("Tables in articles, skipped", len(tables := record.findall(".//table")))
+    for table in tables:
+        table.clear(keep_tail=True)
+    for element in record.xpath(_SET_APART):  # or a citation's number would end a word
+        element.text = f" {element.text or ''}"
     return _article(columns, map(_text, record.xpath(_JATS_BLOCKS)), options, notes)
 
 

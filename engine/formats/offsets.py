@@ -7,7 +7,7 @@ byte-order mark as part of the text.
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, product
 from typing import Any, NamedTuple
@@ -49,12 +49,10 @@ def in_words(words: Sequence[Extent], span: Span, *, inclusive: bool) -> Span:
     return replace(span, start=words[span.start][0], end=words[span.end + inclusive - 1][1])
 
 
-def seem_to_count_words(text: str, claims: Sequence[Claim], words: int) -> bool:
-    """As characters, some would cut a word, and all lie within the number of words."""
-    if not claims or any(claim.quote or claim.span.end > words for claim in claims):
-        return False
-    starts, ends = ({word[side] for word in split_words(text)} for side in (0, 1))
-    return not all(claim.span.start in starts and claim.span.end in ends for claim in claims)
+def cut_words(text: str, claims: Sequence[Claim]) -> bool:
+    """Whether any of them, counting characters, would begin or end inside a word."""
+    edges = {edge for claim in claims for edge in (claim.span.start, claim.span.end)}
+    return any(start < edge < end for start, end in split_words(text) for edge in edges)
 
 
 def countings(text: str, claims: Sequence[Claim], unit: OffsetUnit | None) -> list[Counting]:
@@ -123,9 +121,19 @@ def leave_out(columns: dict[str, Any], text: str, parts: Sequence[Span]) -> None
     )
 
 
+def left_out_of(document: Document) -> Iterator[tuple[str, str]]:
+    """The text and the label of each."""
+    entries = document.columns.get(LEFT_OUT)
+    for entry in entries if isinstance(entries, list) else ():
+        match entry:
+            case {"text": str(text), "label": str(label)}:
+                yield text, label
+
+
 def _fits(text: str, span: Span, quote: str | None) -> bool:
-    def bare(piece: str) -> str:  # Label Studio quotes a line break as \n, and brat as a space
-        return "".join(piece.replace("\\n", "").split()).casefold()
+    def bare(piece: str) -> str:
+        """Label Studio quotes a line break as \\n. brat blanks that, and PubTator a quote mark."""
+        return "".join(piece.replace("\\n", "").replace('"', "").split()).casefold()
 
     inside = 0 <= span.start < span.end <= len(text)
     return inside and (not quote or bare(text[span.start : span.end]) == bare(quote))

@@ -17,11 +17,13 @@ from spanseed.engine.formats import (
     doccano,
     jsonl,
     literature,
+    odt,
     office,
     parquet,
     pdf,
     plain,
     pubtator,
+    rtf,
     spacy_files,
     tagged_lines,
     web,
@@ -39,9 +41,9 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".txt", ".text", ".md"], plain.read),
     **dict.fromkeys([".csv", ".tsv"], delimited.read),
     ".xlsx": office.read_workbook,
-    ".docx": word.read_docx,
-    ".odt": word.read_odt,
-    ".rtf": word.read_rtf,
+    ".docx": word.read,
+    ".odt": odt.read,
+    ".rtf": rtf.read,
     ".pdf": pdf.read,
     **dict.fromkeys([".html", ".htm", ".xhtml"], web.read_html),
     ".eml": web.read_email,
@@ -68,6 +70,10 @@ _BY_CONTENT: list[tuple[Callable[[str], bool], Reader]] = [
     (jsonl.recognises, jsonl.read),
 ]
 _LINE_READERS = (plain.read, delimited.read, conll.read)
+# These name their own encoding.
+_SELF_DESCRIBING = frozenset(
+    ".xlsx .docx .odt .rtf .pdf .html .htm .xhtml .eml .xml .nxml .spacy .parquet".split()  # noqa: SIM905
+)
 _HEAD_CHARACTERS = 20_000
 SUFFIXES = (*READERS, ".zip")
 _SAVE_AS = {".doc": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".msg": ".eml"}
@@ -130,14 +136,17 @@ def reader_for(file: File, options: ReadOptions) -> Reader:
     if known := next((own for recognises, own in _BY_CONTENT if recognises(head)), None):
         return known
     # Most public corpora are CoNLL in files called train.txt or train.tsv.
-    is_conll = reader is conll.read or conll_layout.looks_tagged(file, options)
-    return conll.read if is_conll else reader
+    if reader is conll.read or conll_layout.looks_tagged(file, options):
+        return conll.read
+    if reader is plain.read and options.labels:
+        tagged_lines.refuse_unread_labels(file.name, head)
+    return reader
 
 
 def _documents(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     notes.at, kept, blank = (file.name, None), 0, 0
     reader = reader_for(file, options)
-    if reader in (*_LINE_READERS, jsonl.read) and not (options.encoding or file.is_unicode):
+    if file.suffix not in _SELF_DESCRIBING and not (options.encoding or file.is_unicode):
         notes.add(f"Files read as {file.encoding}; if letters look wrong, see --encoding")
     for document in reader(file, options, notes):
         if len(document.text) > MAX_DOCUMENT_CHARACTERS:

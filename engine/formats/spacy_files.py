@@ -81,7 +81,9 @@ def _from_doc(doc: Any, options: ReadOptions, notes: Notes) -> Document:
     found = [*(() if options.tags else doc.ents), *doc.spans.get(key, ())] if options.labels else []
     notes.add("Other span groups, skipped (see --tags)", len(doc.spans.keys() - {key}))
     columns: dict[str, Any] = {}
-    spans = (Span(span.start_char, span.end_char, span.label_ or "Entity") for span in found)
+    spans = (
+        Span(span.start_char, span.end_char, span.label_ or tag_schemes.UNNAMED) for span in found
+    )
     kept = offsets.without_overlaps(doc.text, spans, columns, options, notes)
     is_whole = key in doc.spans or doc.has_annotation("ENT_IOB", require_complete=True)
     status = (

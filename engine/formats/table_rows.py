@@ -2,13 +2,14 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.formats import huggingface, json_keys, json_rows, jsonl
+from spanseed.engine.errors import InputError, Question, SpanseedError
+from spanseed.engine.formats import huggingface, json_keys, json_rows, jsonl, token_spans
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
@@ -17,6 +18,8 @@ from spanseed.engine.text.tag_schemes import is_tag
 
 _LABEL_NAMES = ("label", "labels", "tags", "ner", "ner_tags", "spans", "entities", "annotations")
 _LONGEST_LIST = 1_000_000  # characters
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++""")
+_ARRAY = re.compile(rf"\[(?:\s*(?:{_ITEM.pattern}))++\s*\]")
 
 
 class NamedRow(NamedTuple):
@@ -37,16 +40,24 @@ def documents(
 
 
 def _document(row: dict[str, Any], column: str, options: ReadOptions, notes: Notes) -> Document:
+    if options.tags and options.labels:
+        options = replace(options, tags=_column_called(options.tags, list(row)))
     text = row.pop(column)
-    words = _list_in(text) if column.casefold() in huggingface.WORD_KEYS else None
-    found = {name: _labels_in(name, cell, options) for name, cell in row.items()}
+    words = _parsed(text) if column.casefold() in huggingface.WORD_KEYS else None
+    words = words if isinstance(words, list) else None
+    count = len(words or text.split())
+    found = {name: _labels_in(name, cell, count, options) for name, cell in row.items()}
     labels = {name: own for name, own in found.items() if own is not None}
     if labels or words:
         is_tagged = any(own and not isinstance(own[0], dict | list) for own in labels.values())
         fields = {"tokens": words or text.split()} if words or is_tagged else {"text": text}
-        return jsonl.document_of(row | labels | fields, replace(options, column=None), notes)
+        row, options = row | labels | fields, replace(options, column=None)
+        return jsonl.document_of(row, token_spans.with_unit([row], options), notes)
+    if column.casefold() == "tokens" and text.isdigit() and not options.column:
+        cause = f"which column holds the text? Choose with --column: {', '.join(row)}"
+        raise SpanseedError(cause, Question("column", list(row)))
     if options.labels:
-        _refuse_span_columns(row, notes)
+        _refuse_span_columns(row, text, notes)
     for name in options.more_columns:
         if (more := json_rows.pop(row, name)) is None:
             raise SpanseedError(f"no other column is called “{name}”; there are {', '.join(row)}")
@@ -54,38 +65,55 @@ def _document(row: dict[str, Any], column: str, options: ReadOptions, notes: Not
     return replace(from_text(text, language=options.language), columns=row)
 
 
-def _labels_in(name: str, cell: str, options: ReadOptions) -> list[Any] | None:
+def _column_called(wanted: str, names: list[str]) -> str:
+    for number, name in enumerate(names, start=1):
+        if wanted.casefold() in (name.strip().casefold(), str(number)):
+            return name
+    raise SpanseedError(f"no column is called “{wanted}”. Choose with --tags: {', '.join(names)}")
+
+
+def _labels_in(name: str, cell: str, words: int, options: ReadOptions) -> list[Any] | None:
     key = name.strip().casefold()
-    if not options.labels or (options.tags and key != options.tags.casefold()):
+    if not options.labels or (options.tags and name != options.tags):
         return None
-    is_named, listed = bool(options.tags) or key in _LABEL_NAMES, _list_in(cell)
+    is_named, parsed = bool(options.tags) or key in _LABEL_NAMES, _parsed(cell)
+    if isinstance(parsed, dict) and len(parsed) == 1:  # as in spaCy's training pairs
+        parsed = parsed.get("entities", parsed)
+    listed = parsed if isinstance(parsed, list) else None
     if json_keys.are_spans(listed) or (is_named and listed == []):
         return listed
     tags = [str(tag) for tag in listed or cell.replace(",", " ").split()]
     is_scheme = all(map(is_tag, tags)) and any(tag == "O" or tag[:2] == "B-" for tag in tags)
     is_bare = is_named and ("O" in tags or (bool(listed) and key in ("ner", "ner_tags")))
-    if options.tags or (len(tags) > 1 and is_bare) or (is_scheme and (is_named or len(tags) > 2)):
+    is_numbered = is_named and len(tags) == words and all(map(str.isdigit, tags))
+    if (
+        options.tags
+        or ((is_bare or is_numbered) and (len(tags) > 1 or listed))
+        or (is_scheme and (is_named or len(tags) > 2))
+    ):
         return tags or None
-    json_keys.refuse_unread_labels({name: listed})
+    json_keys.refuse_unread_labels({name: parsed})
     return None
 
 
-def _list_in(cell: str) -> list[Any] | None:
-    """As JSON, or as pandas writes a list."""
-    if cell.lstrip()[:1] == "[" and len(cell) < _LONGEST_LIST:
+def _parsed(cell: str) -> Any:
+    """A list or an object, in JSON or as Python or NumPy prints it. Otherwise None."""
+    if (cell := cell.strip())[:1] in ("[", "{") and len(cell) < _LONGEST_LIST:
+        if _ARRAY.fullmatch(cell):  # with no commas, Python would join its strings into one
+            cell = f"[{', '.join(_ITEM.findall(cell))}]"
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return list(json.loads(cell))
+            return json.loads(cell)
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return list(json.loads(json.dumps(ast.literal_eval(cell.strip()))))
+            return json.loads(json.dumps(ast.literal_eval(cell)))
     return None
 
 
-def _refuse_span_columns(row: dict[str, str], notes: Notes) -> None:
+def _refuse_span_columns(row: dict[str, str], text: str, notes: Notes) -> None:
     cells = {name.strip().casefold(): cell.strip() for name, cell in row.items()}
-    has_edges = all(cells.get(edge, "").isdigit() for edge in ("start", "end"))
+    has_edges = all(cells.get(edge, "").isdecimal() for edge in ("start", "end"))
     if has_edges and cells.keys() >= {"type", "confidence", "confirmed"}:
         notes.add("Rows of one of our own tables of entities, read as texts with no labels")
-    elif has_edges and not cells.keys().isdisjoint(json_keys.LABEL_KEYS):
+    elif has_edges and cells.keys() & json_keys.LABEL_KEYS and float(cells["end"]) <= len(text):
         raise SpanseedError(
             "it has a row for each entity, with a start and an end, which is not read as labels. "
             "Use JSONL, or leave them out with --tags none"

@@ -1,5 +1,6 @@
 """A sentence on each line, as word|TAG (spaCy's IOB) or word/TAG (Stanford's)."""
 
+import re
 from collections.abc import Iterator
 
 from spanseed.engine.errors import InputError
@@ -11,17 +12,34 @@ from spanseed.engine.records import Document, Example
 from spanseed.engine.text import tag_schemes
 
 _SIGNS = "|/"
+_UNREAD = {
+    "in the text, as OpenNLP and MUC write them": r"<START(:\S+)?> |(?i:<ENAMEX )",
+    "after a tab; name it .tsv": r"\t(?=[^\t\n]*B-)(O|[BI]-\S+)( (O|[BI]-\S+))+ *\r?$",
+    "that are numbers; see --tag-names": r"\A(?=(?s:.*)[ \t]0\r?\n(\r?\n|\S+[ \t]0\b))"
+    r"(\S+[ \t]\d{1,2}\r?\n(\r?\n)?){5}",
+}
 
 
 def recognises(head: str) -> bool:
     return _sign(head) is not None
 
 
+def refuse_unread_labels(source: str, head: str) -> None:
+    """For a file that would otherwise be read as plain text."""
+    for what, pattern in _UNREAD.items():
+        if re.search(pattern, head, re.MULTILINE):
+            cause = f"seems to hold tags {what}. To read it as plain text, add --tags none"
+            raise InputError(source, None, cause)
+
+
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     head = file.head(options.encoding)
     sign = _sign(head) or _SIGNS[0]
     fields = min(token.count(sign) for token in head.split() if sign in token)  # 2: word|POS|TAG
-    normalised = tag_schemes.normaliser(token.rpartition(sign)[2] for token in head.split())
+    sample = {token.rpartition(sign)[2] for token in head.split()}
+    if options.labels and tag_schemes.are_syntax(sample):
+        raise InputError(file.name, None, "its tags are of syntax, not entities; see --tags none")
+    normalised = tag_schemes.normaliser(sample)
 
     def sentences() -> Iterator[Example]:
         for number, line in enumerate(file.lines(options.encoding), start=1):
@@ -46,6 +64,7 @@ def _sign(head: str) -> str | None:
         return None
     for sign in _SIGNS:
         tags = [token.rpartition(sign)[2] for token in tokens if sign in token[1:]]
+        tags = list(map(tag_schemes.normaliser(tags), tags))
         if len(tags) >= 0.9 * len(tokens) and sum(map(tag_schemes.is_tag, tags)) >= len(tags) / 2:
             return sign
     return None

@@ -14,12 +14,14 @@ from spanseed.engine.records import Document
 
 _HEADERS = ("subject", "from", "to", "date")
 _BLOCKS = ("div", "p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "caption", "dt", "dd")
+# Pages that state one of these are mostly in its larger relative.
+_MEANT = dict.fromkeys(["iso-8859-1", "latin1", "us-ascii"], "cp1252") | {"gb2312": "gb18030"}
 _CHARSET = re.compile(r"""<meta[^<>]{0,200}charset=["']?([\w-]{3,20})""", re.IGNORECASE)
 
 
 def read_html(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     stated = _CHARSET.search(file.head("latin-1", 2000)) if file.encoding != "utf-8" else None
-    source = file.text(options.encoding or (stated[1] if stated else None))
+    source = file.text(options.encoding or (_as_browsers_do(stated[1]) if stated else None))
     yield plain.whole(file, _text_of(source, file.name), options)
 
 
@@ -29,11 +31,11 @@ def read_email(file: File, options: ReadOptions, notes: Notes) -> Iterator[Docum
         message = email.message_from_bytes(file.data(), policy=email.policy.default)
         columns = {name: _sound(str(message[name])) for name in _HEADERS if message[name]}
         body = message.get_body(("plain", "html"))
-        text = _sound(body.get_content()) if body else ""
-        if body and not body.get_content_charset():
-            text = bytes(body.get_payload(decode=True)).decode(
-                options.encoding or file.encoding or "utf-8"
-            )
+        text = ""
+        if body:
+            stated = _as_browsers_do(body.get_content_charset() or file.encoding or "utf-8")
+            data = bytes(body.get_payload(decode=True))
+            text = data.decode(options.encoding or stated, "replace")
         notes.add("Attachments, skipped", sum(1 for _ in message.iter_attachments()))
     except Exception as error:  # the parser has many ways to fail on a broken header
         raise InputError(file.name, None, "is damaged, or is no e-mail message") from error
@@ -42,6 +44,10 @@ def read_email(file: File, options: ReadOptions, notes: Notes) -> Iterator[Docum
     yield plain.whole(
         file, "\n\n".join(filter(None, [columns.get("subject"), text])), options, **columns
     )
+
+
+def _as_browsers_do(charset: str) -> str:
+    return _MEANT.get(charset.lower(), charset)
 
 
 def _text_of(html: str, source: str) -> str:

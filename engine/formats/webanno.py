@@ -13,11 +13,12 @@ from spanseed.engine.io.files import MAX_DOCUMENT_CHARACTERS, File
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Span, Status
 from spanseed.engine.text.documents import from_text
+from spanseed.engine.text.tag_schemes import UNNAMED
 
 _TOKEN = re.compile(r"\d+-\d+(?:\.\d+)?\t(\d{1,9})-(\d{1,9})\t[^\t]*\t?(.*)")
 _STACKED = re.compile(r"((?:\\.|[^\\|\[])+)(?:\[(\d+)\])?")  # Drug[1]|Dose[2]
 _ESCAPE = re.compile(r"\\(.)")
-_UNNAMED = "Entity"
+_NO_TYPES = ("*", "true", "false")
 _TYPE_FEATURES = ("value", "label", "type", "tag", "category")
 
 
@@ -43,17 +44,27 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 def _type_columns(lines: list[str], options: ReadOptions, notes: Notes) -> dict[int, str]:
     """Of the named entity layer and the custom span layers: each one's column, and its name."""
     columns, position = {}, 0
+    chosen, _, feature = (options.tags or "").casefold().partition(".")
     for layer, *features in (line[6:].split("|") for line in lines if line.startswith("#T_SP=")):
         name, features = layer.rpartition(".")[2], list(filter(None, features))
         is_wanted = name == "NamedEntity" or ".custom." in layer
-        if name.casefold() == options.tags.casefold() if options.tags else is_wanted:
-            typed = (n for n, one in enumerate(features) if one.casefold() in _TYPE_FEATURES)
-            columns[position + next(typed, 0)] = _UNNAMED if name == "NamedEntity" else name
+        if name.casefold() == chosen if chosen else is_wanted:
+            column = position + _type_feature(name, features, feature)
+            columns[column] = UNNAMED if name == "NamedEntity" else name
         else:
             notes.add(f"The layer {name}, skipped (see --tags)")
         position += max(1, len(features))
     notes.add("Relation and chain layers, skipped", sum(n[:5] in ("#T_RL", "#T_CH") for n in lines))
     return columns
+
+
+def _type_feature(layer: str, features: list[str], chosen: str) -> int:
+    keys = [feature.casefold() for feature in features]
+    fitting = [n for n, key in enumerate(keys) if key.endswith(chosen or _TYPE_FEATURES)]
+    if not fitting and (chosen or keys[1:]):
+        choices = " or ".join(f"{layer}.{feature}" for feature in features)
+        raise SpanseedError(f"which feature is the type? Choose with --tags {choices}")
+    return next(iter(fitting), 0)
 
 
 def _text_and_spans(
@@ -77,7 +88,7 @@ def _text_and_spans(
                 for label, group in _STACKED.findall("".join(cells[column : column + 1])):
                     if label != "_":
                         key = (column, group) if group else (column, number, label)
-                        name = layer if label == "*" else _ESCAPE.sub(r"\1", label)
+                        name = layer if label in _NO_TYPES else _ESCAPE.sub(r"\1", label)
                         first = spans.get(key, Span(start, end, name))
                         spans[key] = Span(min(first.start, start), end, name)
         elif line.strip() and not line.startswith("#"):

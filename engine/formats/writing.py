@@ -26,6 +26,8 @@ from spanseed.engine.records import Document, Status
 from spanseed.engine.text.documents import flattened
 from spanseed.engine.text.tag_schemes import check_distinct, tag_name
 
+UNCONFIRMED = "Sentences that nobody confirmed, which this format cannot mark"
+
 
 @dataclass(frozen=True)
 class Format:
@@ -125,7 +127,7 @@ def _watched(documents: Iterable[Document], chosen: Format, notes: Notes) -> Ite
         yield document if chosen.holds_nested else flattened(document, notes)
     notes.at = None
     if labels and not chosen.marks_unreviewed:
-        notes.add("Sentences that nobody confirmed, which this format cannot mark", unconfirmed)
+        notes.add(UNCONFIRMED, unconfirmed)
     if not chosen.spaces_in_names:
         check_distinct(sorted(labels))
         notes.add("Type names written with _ for spaces", sum(n != tag_name(n) for n in labels))

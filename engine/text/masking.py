@@ -1,5 +1,6 @@
 """Masking the entities of chosen types, or giving them pseudonyms."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -8,49 +9,51 @@ from itertools import combinations
 import regex
 
 from spanseed.engine.records import Document, Sentence, Span, Status, outer_first
+from spanseed.engine.text.tag_schemes import name_key
 
-_PART = regex.compile(r"\p{Lu}[\p{L}\p{M}]{2,}")
+_PART = regex.compile(r"\p{Lu}\p{M}*\p{L}[\p{L}\p{M}]*")
 # Finer than our words, so that a name is found in "JohnSmith2" and in unspaced scripts too.
 _TOKEN = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\p{Lu}?[\p{Ll}\p{M}]+|[\p{Lu}\p{M}]+(?!\p{Ll})"
-    r"|\p{N}+|[\p{L}\p{M}]+|\p{S}"
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]|\p{Lu}?[\p{Ll}\p{M}]+"
+    r"|[\p{Lu}\p{M}]+(?!\p{Ll})|\p{N}+|[\p{L}\p{M}]+|\p{S}"
 )
-_NOT_NAMES = frozenset({"the", "and", "for", "mrs", "von", "van", "der"})
+_NOT_NAMES = frozenset("the and for of in at mr ms mrs dr st von van der de la".split())  # noqa: SIM905
+# "Müllers" gives "Müller" away, but "Bob" is not "Bo".
+_SHORTEST_STEM, _LONGEST_ENDING = 4, 3
+
+_Key = tuple[str, ...]
 
 
 class Masker:
     """Whatever was labelled once is masked everywhere, also where nobody labelled it.
 
-    So is each capitalised word of it, such as the "Smith" of "John Smith". Show it every document
-    with `learn` before asking for any with `masked`.
+    So is each capitalised word of it, such as the "Smith" of "John Smith". Show it every label
+    with `learn` before asking for any document with `masked`.
     """
 
     def __init__(self, labels: Collection[str], *, pseudonyms: bool) -> None:
-        self._labels, self._pseudonyms = labels, pseudonyms
-        self._wholes: dict[tuple[str, ...], str] = {}  # each one's mask
-        self._parts: dict[str, str] = {}
+        self._labels, self._pseudonyms = set(map(name_key, labels)), pseudonyms
+        self._wholes: dict[_Key, str] = {}  # each one's mask
+        self._parts: dict[_Key, str] = {}
         self._joined: dict[str, str] = {}  # neighbouring words of a name, run together
-        self._lengths: dict[str, set[int]] = {}  # of the wholes, by their first token
+        self._lengths: dict[str, set[int]] = {}  # of the wholes and parts, by their first token
         self._numbers: Counter[str] = Counter()
 
-    def learn(self, documents: Iterable[Document]) -> None:
-        texts = {
-            document.text[span.start : span.end]: span.label
-            for document in documents
-            for span in document.spans
-            if span.label in self._labels
-        }
+    def learn(self, marked: Iterable[tuple[str, str]]) -> None:
+        """From texts, each with its label."""
+        texts = {text: label for text, label in marked if name_key(label) in self._labels}
         # Full names first, so that a surname alone gets the same pseudonym.
-        for text in sorted(texts, key=lambda text: len(_key(text)) < 2):
+        for text in sorted(texts, key=lambda text: len(text.split()) < 2):
             if (key := _key(text)) not in self._wholes:
-                known = self._parts.get(key[0]) if len(key) == 1 else None
-                self._wholes[key] = mask = known or self._new_mask(texts[text])
-                self._lengths.setdefault(key[0], set()).add(len(key))
-                for start, end in combinations(range(len(key) + 1), 2) if len(key) < 6 else ():
-                    if end - start > 1:  # as in an e-mail address
-                        self._joined.setdefault("".join(key[start:end]), mask)
-                for part in set(map(str.casefold, _PART.findall(text))) - _NOT_NAMES:
+                self._wholes[key] = mask = self._parts.get(key) or self._new_mask(texts[text])
+                parts = [_key(p) for p in _PART.findall(text) if p.casefold() not in _NOT_NAMES]
+                for part in parts:
                     self._parts.setdefault(part, mask)
+                for own in (key, *parts):
+                    self._lengths.setdefault(own[0], set()).add(len(own))
+                for start, end in combinations(range(len(key) + 1), 2) if len(key) < 6 else ():
+                    if end - start > 1:  # as in an e-mail address, or in capitals
+                        self._joined.setdefault("".join(key[start:end]), mask)
 
     def masked(self, document: Document) -> Document:
         """It has no columns and no source, since those may name the same people."""
@@ -77,19 +80,24 @@ class Masker:
     def _places(self, document: Document) -> Iterator[Span]:
         """What to hide, each with its mask for a label."""
         for span in document.spans:
-            if span.label in self._labels:
+            if name_key(span.label) in self._labels:
                 mask = self._wholes[_key(document.text[span.start : span.end])]
                 yield Span(span.start, span.end, mask)
         tokens = list(_TOKEN.finditer(document.text))
-        folded = [token[0].casefold() for token in tokens]
+        folded = [_folded(token[0]) for token in tokens]
         for number, token in enumerate(tokens):
-            for length in self._lengths.get(folded[number], ()):
+            word, is_capitalised = folded[number], token[0][0].isupper()
+            for length in self._lengths.get(word, ()):
                 key = tuple(folded[number : number + length])
-                if mask := self._wholes.get(key, ""):
+                if mask := self._wholes.get(key) or self._parts.get(key, "") * is_capitalised:
                     yield Span(token.start(), tokens[number + len(key) - 1].end(), mask)
-            part = self._parts.get(folded[number]) if token[0][0].isupper() else None
-            if mask := part or self._joined.get(folded[number], ""):
+            inflected = self._by_stem(word) if is_capitalised and word not in self._lengths else ""
+            if mask := self._joined.get(word) or inflected:
                 yield Span(token.start(), token.end(), mask)
+
+    def _by_stem(self, word: str) -> str:
+        sizes = range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word))
+        return next(filter(None, (self._parts.get((word[:size],)) for size in sizes)), "")
 
     def _new_mask(self, label: str) -> str:
         self._numbers[label] += 1
@@ -100,5 +108,9 @@ class Masker:
         )
 
 
-def _key(text: str) -> tuple[str, ...]:
-    return tuple(token.casefold() for token in _TOKEN.findall(text)) or (text,)
+def _key(text: str) -> _Key:
+    return tuple(map(_folded, _TOKEN.findall(text))) or (text,)
+
+
+def _folded(token: str) -> str:
+    return unicodedata.normalize("NFC", token.casefold())

@@ -21,6 +21,9 @@ _ABBREVIATION = re.compile(
 _SPLIT_NUMBER = re.compile(r"\d \. \d")  # "p < 0 . 05", in text that was once cut into words
 _ITEM_NUMBER = re.compile(r"(?<!\S)[-•⁃]?(\d{1,3})\.\s*\Z")
 _AFTER_BRACKETS = re.compile(r"(?<=[.!?][)\]] )(?=[A-Z])")
+# sentencex takes the unit in "2 g. She" for an initial. Not so "v.", or the letter of a list item.
+_AFTER_LETTER = re.compile(r"(?<=\w [a-uw-z]\. )(?=[A-Z][a-z])")
+_NO_GAP = re.compile(r"[!?][!-@\[-~]")  # as in an address, or in code
 _QUOTES, _LONG_QUOTATION = re.compile(r"[“„«‘]|(?<!\S)[\"']"), 400
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 _LINE = re.compile(r"\S[^\r\n]*")
@@ -40,6 +43,8 @@ def language_code(typed: str) -> str:
 def sentence_starts(text: str, words: Sequence[Extent], language: str) -> list[int]:
     """The number of each word that opens a sentence, the first included."""
     offsets = {0, *_after_stops(text, language), *_after_lines(text)}
+    if language == ENGLISH:
+        offsets.update(found.start() for found in _AFTER_LETTER.finditer(text))
     return sorted({bisect_left(words, (offset, 0)) for offset in offsets} - {len(words)})
 
 
@@ -58,19 +63,22 @@ def _after_stops(text: str, language: str) -> Iterator[int]:
             elif end < block.end() or words.endswith((".", "!", "?")):
                 item *= "\n" not in piece
                 is_abbreviation = _ABBREVIATION.search(words, max(0, len(words) - 8))
-                if not (is_abbreviation or _SPLIT_NUMBER.match(text, max(0, last - 3))):
+                is_number = _SPLIT_NUMBER.match(text, max(0, last - 3))
+                if not (is_abbreviation or is_number or _NO_GAP.match(text, max(0, last - 1))):
                     yield end
 
 
 def _pieces(text: str, language: str) -> Iterator[str]:
     """sentencex never cuts inside quotes, however many sentences those hold, or after brackets."""
     for piece in sentencex.segment(language, text):
-        if len(piece) < _LONG_QUOTATION:
-            yield from _AFTER_BRACKETS.split(piece) if piece[0] in "([" else [piece]
-        else:
+        if len(piece) >= _LONG_QUOTATION:
             bare = sentencex.segment(language, _QUOTES.sub(" ", piece))
             ends = accumulate(map(len, bare), initial=0)
             yield from (piece[start:end] for start, end in pairwise(ends))
+        elif piece[0] in "([":
+            yield from _AFTER_BRACKETS.split(piece)
+        else:
+            yield piece
 
 
 def _after_lines(text: str) -> Iterator[int]:

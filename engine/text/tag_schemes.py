@@ -16,7 +16,7 @@ _PARTS_OF_SPEECH = frozenset(  # of the Penn Treebank, and of Universal Dependen
 )
 _OPENS = frozenset("BSU")
 _CLOSES = frozenset("ELSU")
-_UNNAMED = "Entity"  # the type in a corpus that has only one, and tags it B and I
+UNNAMED = "Entity"  # the type in a corpus that has only one, and tags it B and I
 
 
 def has_prefix(tag: str) -> bool:
@@ -50,24 +50,26 @@ def are_syntax(tags: Iterable[str]) -> bool:
 def normaliser(sample: Iterable[str]) -> Callable[[str], str]:
     """What turns a file's tags into prefixed ones. One tag alone may be read in several ways.
 
-    It may have its B or I last (PER-B), be a zero for O, or be a name such as E-mail.
+    It may have its B or I last (PER-B), be a zero or a dash for O, or be a name such as E-mail.
     """
     seen = {tag for tag in sample if tag and not is_outside(tag)}
-    names = {tag for tag in seen if not _NUMBER.fullmatch(tag)}
+    names = {tag for tag in seen if not _NUMBER.fullmatch(tag) and tag != "-"}
     outside = {"0"} if names and seen - names == {"0"} else set()
+    if names and all(map(is_tag, names)):
+        outside.add("-")
     letters = {tag[0].upper() for tag in names if has_prefix(tag)}
     bare = {tag for tag in names if not has_prefix(tag) and tag not in ("B", "I")}
-    endings = [_SUFFIXED.fullmatch(tag) for tag in names]
-    is_suffixed = all(endings) and any(found and found[2] in "BS" for found in endings)
-    is_bare = bool(letters) and "I" not in letters and (bool(bare) or letters <= set("ELM"))
-    is_bare = is_bare and bare.isdisjoint(tag[2:] for tag in names)
+    endings = {found[2] if (found := _SUFFIXED.fullmatch(tag)) else "" for tag in names}
+    is_suffixed = "" not in endings and not endings.isdisjoint("BIS")
+    is_bare = "I" not in letters and (bool(bare) or letters <= set("ELM"))
+    is_bare = is_bare and bare.isdisjoint(tag[2:] for tag in names) and bool(bare or letters)
 
     def normalised(tag: str) -> str:
         if tag in outside:
             return "O"
         if is_suffixed and (found := re.fullmatch(r"(.+)[-_]([BIELSUM])", tag)):
             return f"{found[2]}-{found[1]}"
-        return f"I-{tag}" if is_bare and has_prefix(tag) else tag
+        return f"I-{tag}" if is_bare and has_prefix(tag) and tag[2:] not in bare else tag
 
     return normalised
 
@@ -80,7 +82,7 @@ def to_mentions(tags: Sequence[str]) -> tuple[Mention, ...]:
         if is_outside(tag):
             still_open = False
             continue
-        full = f"{tag}-{_UNNAMED}" if tag in ("B", "I") else tag
+        full = f"{tag}-{UNNAMED}" if tag in ("B", "I") else tag
         prefix, label = (full[0].upper(), full[2:]) if has_prefix(full) else ("I", full)
         if still_open and prefix not in _OPENS and mentions[-1].label.lower() == label.lower():
             mentions[-1] = Mention(mentions[-1].start, number + 1, mentions[-1].label)

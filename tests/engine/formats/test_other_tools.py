@@ -19,6 +19,10 @@ SAMPLES = Path(__file__).parents[2] / "samples" / "other-tools"
 CASES = json.loads((SAMPLES / "cases.json").read_bytes())
 TOOK = "Took [folic acid|Drug]"
 WORDS = ["Took", "folic", "acid"]
+WEBANNO = (
+    "#FORMAT=WebAnno TSV 3.2\n#T_SP=webanno.custom.{}\n\n#Text=Took folic acid\n"
+    "1-1\t0-4\tTook\t_\t_\n1-2\t5-10\tfolic\ttrue[1]\tDrug[1]\n1-3\t11-15\tacid\ttrue[1]\tDrug[1]\n"
+)
 
 
 def row(**fields):
@@ -69,6 +73,19 @@ def test_samples(case):
         ("a.json", row(paragraphs=[{"sentences": [{"tokens": [{"orth": w, "ner": t} for w, t in zip(WORDS, ["O", "B-Drug", "L-Drug"], strict=True)]}]}]), {}),
         ("a.csv", "text,marks\nTook folic acid,\"[(5, 15, 'Drug')]\"\n", {}),
         ("a.csv", f'tokens,ner_tags\n"{WORDS}","{[0, 1, 2]}"\n', {"tag_names": ("O", "B-Drug", "I-Drug")}),
+        ("a.csv", "tokens,ner_tags\n['Took' 'folic' 'acid'],['O' 'B-Drug' 'I-Drug']\n", {}),
+        ("a.csv", "text,labels\nTook folic acid,0 1 2\n", {"tag_names": ("O", "B-Drug", "I-Drug")}),
+        ("a.csv", "text,gold\nTook folic acid,\"{'entities': [(5, 15, 'Drug')]}\"\n", {}),
+        ("a.conll", "Took O\nfolic Drug-I\nacid Drug-I\n", {}),
+        ("a.conll", "Took -\nfolic B-Drug\nacid I-Drug\n", {}),
+        ("a.conll", "Took\tO\nfolic\tB-Drug\nacid\tI-Drug\n\tO\n", {}),
+        ("a.txt", "Took|O folic|Drug-B acid|Drug-I\n", {}),
+        ("a.jsonl", row(text="Took folic acid", entities=[{"startIndex": 5, "endIndex": 15, "entity_type": "Drug"}]), {}),
+        ("a.jsonl", row(text="Took folic acid", entities=[[5, 15, "Drug"]], predicted=[[0, 4, "X"]]), {}),
+        ("a.json", row(classes=["Drug"], annotations=[["Took folic acid", {"entities": [[5, 15, "Drug"]]}], None]), {}),
+        ("a.tsv", WEBANNO.format("Med|negated|drugType"), {}),
+        ("a.tsv", WEBANNO.format("Med|negated|kind"), {"tags": "Med.kind"}),
+        ("a.tsv", WEBANNO.format("Drug|negated|kind"), {"tags": "Drug.negated"}),
         ("a.tsv", "sentence\tword_labels\nTook folic acid\tO,B-Drug,I-Drug\n", {}),
         ("a.tsv", "#FORMAT=WebAnno TSV 3.2\n#T_SP=x.pos.POS|PosValue\n#T_SP=webanno.custom.Drug|\n\n#Text=Took folic acid\n1-1\t0-4\tTook\tV\t_\n1-2\t5-10\tfolic\tA\t*[1]\n1-3\t11-15\tacid\tN\t*[1]\n", {}),
     ],
@@ -102,6 +119,13 @@ def test_a_bare_name_is_not_taken_for_a_prefix(content, expected):
         ("a.jsonl", row(text="Took zinc", meta={"gold": [[5, 9, "Drug"]]}), '"meta".*--tags none'),
         ("a.csv", "text,start,end,label\nTook zinc,5,9,Drug\n", "line 2: .*--tags none"),
         ("a.csv", "text,labels\nTook zinc today,O B-Drug\n", "line 2: .*one tag for each"),
+        ("a.txt", "Took <START:Drug> zinc <END> today .\n", "OpenNLP.*--tags none"),
+        ("a.txt", 'Met <ENAMEX TYPE="PERSON">Ann</ENAMEX> today.\n', "MUC.*--tags none"),
+        ("a.txt", "Took folic acid\tO B-Drug I-Drug\n", "after a tab.*--tags none"),
+        ("a.txt", "Took 0\nfolic 1\nacid 2\n\nShe 0\nslept 0\n", "numbers.*--tags none"),
+        ("a.iob", "The|B-NP cat|I-NP sat|B-VP\n", "syntax.*--tags none"),
+        ("a.jsonl", row(text="Took zinc", entities={"Drug": ["zinc"]}), '"entities".*--tags none'),
+        ("a.tsv", WEBANNO.format("Med|negated|kind"), "--tags Med.negated or Med.kind"),
         ("a.conllu", "1\tAnn\t_\t_\t_\t_\t0\troot\t_\tEntity=(1-person)\n\n", "brackets.*--tags none"),
     ],
     ids=lambda value: str(value)[:24],
@@ -124,6 +148,47 @@ def test_labels_that_are_not_read_are_refused_with_a_way_out(name, content, mess
 def test_a_prodigy_answer_confirms_only_what_was_asked(fields, status):
     (made,) = parse("a.jsonl", row(text="Took zinc", answer="accept", **fields))
     assert made.sentences[0].status is status
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row(text="Took zinc", label=["URGENT"]), row(text="Took iron", label=[])],
+        [row(data={"text": "Took zinc"}, annotations=[{"result": [{"type": "choices", "value": {"choices": ["URGENT"]}}]}])],
+    ],
+    ids=["doccano", "Label Studio"],
+)  # fmt: skip
+def test_a_class_of_a_whole_text_says_nothing_of_its_entities(rows):
+    assert [made.unseen for made in parse("a.jsonl", "\n".join(rows))] == [True] * len(rows)
+
+
+def test_one_row_that_fits_characters_does_not_hide_that_a_file_counts_words():
+    rows = [row(text=text, entities=[[0, 1, "X"]]) for text in ("A b", "Zinc helps")]
+    with pytest.raises(SpanseedError, match="count words"):
+        parse("a.jsonl", "\n".join(rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,labels\nTook zinc,O B-Drug\n"),
+        ("a.conllu", "1\tAnn\t_\t_\t_\t_\t0\troot\t_\tNER=B-PER\n\n"),
+    ],
+)
+def test_tags_that_are_asked_for_must_be_there(name, content):
+    with pytest.raises(SpanseedError, match="“gold”"):
+        parse(name, content, tags="gold")
+
+
+def test_a_row_that_sums_up_words_is_no_word():
+    rows = [("1-2", "zum", "_"), ("1", "zu", "O"), ("2", "dem", "O"), ("3", "Rhein", "B-LOC")]
+    content = "".join("\t".join([n, word, *"_" * 8, tag]) + "\n" for n, word, tag in rows)
+    assert list(map(marked, parse("a.conll", content))) == ["zu dem [Rhein|LOC]"]
+
+
+def test_pubtator_may_quote_a_mention_without_its_quote_marks():
+    (made,) = parse("a.txt", '1|t|The "red" rash\n1|a|None.\n1\t5\t14\tred  rash\tSign\t-\n')
+    assert marked(made).startswith('The "[red" rash|Sign]')
 
 
 def test_a_text_that_no_doccano_member_labelled_comes_once_unconfirmed():

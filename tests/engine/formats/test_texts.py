@@ -10,8 +10,11 @@ import docx
 import pytest
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from odf.office import Annotation
 from odf.opendocument import OpenDocumentText
-from odf.text import H, P
+from odf.text import H, Note, NoteBody, P
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.formats import pdf
@@ -21,10 +24,13 @@ from tests.helpers import parse
 TITLE, BODY = "Zinc & rash", "She took 50 µg of zinc."
 
 
-def odt():
+def odt(*asides):
     made, stream = OpenDocumentText(), io.BytesIO()
     made.text.addElement(H(outlinelevel=1, text=TITLE))
-    made.text.addElement(P(text=BODY))
+    made.text.addElement(body := P(text=BODY[:8]))
+    for aside in asides:
+        body.addElement(aside)
+    body.addText(BODY[8:])
     made.write(stream)
     return stream.getvalue()
 
@@ -38,7 +44,10 @@ ARTICLES = {
     "a.rtf": r"{\rtf1\ansi Zinc & rash\par She took 50 \'b5g of zinc.}",
     "b.rtf": r"{\rtf1 Zinc & rash\par She took 50 "
     r'{\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 12}{\fldrslt\f3\fs24}}g of zinc.}',
+    "c.rtf": r"{\rtf1{\fonttbl{\f0 Times;}{\f1 Symbol;}}Zinc & rash\par She took "
+    r"{\deleted 5 }50 {\f1 m}g of zinc.}",
     "a.odt": odt(),
+    "b.ris": f"TY  - JOUR\nTI  - {TITLE}\nAB  - She took 50 µg\nAB  - of zinc.\nER  - \n",
     "a.ris": f"TY  - JOUR\r\nTI  - {TITLE}\r\nAB  - {BODY}\r\nER  - \r\n",
     "ris.txt": f"TY  - JOUR\nT1  - {TITLE}\nN2  - {BODY}\nER  - \n",
     "pubmed.txt": f"PMID- 7\nTI  - {TITLE}\nAB  - She took 50 µg \n      of zinc.\nAU  - Ng A\n",
@@ -53,6 +62,33 @@ ARTICLES = {
 @pytest.mark.parametrize("name", ARTICLES)
 def test_one_article_in_every_format(name):
     assert [made.text.strip() for made in parse(name, ARTICLES[name])] == [f"{TITLE}\n\n{BODY}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", b'<meta charset="iso-8859-1"><p>\x93zinc\x94</p>'),
+        ("a.eml", b"From: a@b.org\nContent-Type: text/plain; charset=iso-8859-1\n\n\x93zinc\x94"),
+    ],
+    ids=["html", "eml"],
+)
+def test_latin_1_means_what_it_means_to_a_browser(name, content):
+    assert parse(name, content)[0].text.strip() == "“zinc”"
+
+
+def test_comments_and_footnotes_do_not_break_a_sentence():
+    comment, footnote, body = Annotation(), Note(noteclass="footnote"), NoteBody()
+    comment.addElement(P(text="Check this."))
+    body.addElement(P(text="By mouth."))
+    footnote.addElement(body)
+    (made,) = parse("a.odt", odt(comment, footnote))
+    assert made.text == f"{TITLE}\n\n{BODY}\n\nBy mouth."
+
+
+def test_an_articles_citations_and_tables_do_not_join_its_words():
+    body = "<p>Took zinc<sup><xref>12</xref></sup> daily.<table><td>Age</td></table></p>"
+    (made,) = parse("a.nxml", f"<article><body>{body}</body></article>")
+    assert made.text == "Took zinc 12 daily."
 
 
 def test_an_xml_entity_reads_no_file(tmp_path):
@@ -124,6 +160,11 @@ def test_a_first_row_that_may_be_text_is_asked_about():
         parse("a.csv", "Rash\nShe had a fever.\n")
 
 
+def doc_bin():
+    made = Doc(Vocab(), words=["Took", "zinc"], ents=["O", "B-Drug"])
+    return DocBin(docs=[made]).to_bytes()
+
+
 SAMPLES = Path(__file__).parents[2] / "samples" / "other-tools"
 FUZZED = {
     **{
@@ -132,6 +173,7 @@ FUZZED = {
         if path.name != "cases.json"
     },
     **{name: own if isinstance(own, bytes) else own.encode() for name, own in ARTICLES.items()},
+    "a.spacy": doc_bin(),
     "spacy.json": json.dumps(
         {"paragraphs": [{"sentences": [{"tokens": [{"orth": "a", "ner": "U-X"}]}]}]}
     ).encode(),

@@ -39,6 +39,7 @@ def test_words(text, words):
         ["He left the U.S.", "Then the U.S. Army called."],
         ['He said "Stop."', "(We did.)", "See Fig. 3 and No. 4 for E. coli."],
         ["See Harlow v. Brandt, 412 F. Supp. 2d 118.", "Acme Corp. Holdings met Sen. Ray."],
+        ["The dose went up to 2 g.", "She saw ![a](b.png) at c.org/?q=1 then."],
         ["1. Stop it.", "2. Call the ward."],
         ["Բարև ձեզ։", "Ինչպես եք։"],
         ["He wrote: “It is so.", *["It was so before."] * 30, "It stays so.”", "We agree."],

@@ -1,0 +1,78 @@
+"""Rich Text Format. striprtf reads it, but knows neither the Symbol font nor tracked changes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spanseed.engine.errors import InputError
+from spanseed.engine.formats import plain, symbol_font
+from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.io.files import File
+from spanseed.engine.io.warnings import Notes
+from spanseed.engine.records import Document
+
+_SYMBOL_FIELD = re.compile(
+    r'\{\\field\s*\{\\\*\\fldinst\s*\{?[^{}]*?SYMBOL (\d{2,3}) \\\\f "Symbol"'
+    r"[^{}]*\}?\}\s*\{\\fldrslt[^{}]*\}\}"
+)
+_SYMBOL_FONT = re.compile(r"(\\f\d{1,6})\b(?:[^{};]|\{[^{}]{0,40}\}){0,200}?\bSymbol\s*[;{]")
+_TOKEN = re.compile(
+    r"(?P<unicode>\\u-?\d+ ?(?:\\'\w\w|\?)?)|\\'(?P<hex>[0-9a-fA-F]{2})|(?P<text>[^\\{}]+)"
+    r"|(?P<word>\\[a-zA-Z]+-?\d*) ?|\\.|.",
+    re.DOTALL,
+)
+
+
+class _Style(NamedTuple):
+    is_symbol: bool = False
+    is_deleted: bool = False
+    is_font_table: bool = False
+
+
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    from striprtf.striprtf import rtf_to_text
+
+    source = file.text("latin-1")  # the format names its own code page
+    if not source.lstrip().startswith("{\\rtf"):
+        raise InputError(file.name, None, "is no RTF file")
+    notes.add("Footnotes, skipped; save the file as .docx to keep them", source.count("\\footnote"))
+    source = "".join(_as_shown(_SYMBOL_FIELD.sub(lambda field: _sign(int(field[1])), source)))
+    try:
+        text = rtf_to_text(source).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    except Exception as error:  # it has no class for its errors
+        raise InputError(file.name, None, "is damaged; save it as .docx") from error
+    yield plain.whole(file, text.translate(symbol_font.PRIVATE).replace("\n", "\n\n"), options)
+
+
+def _as_shown(source: str) -> Iterator[str]:
+    """Without deleted text, and with the Symbol font's letters as the signs that they show."""
+    fonts, styles = set(_SYMBOL_FONT.findall(source)), [_Style()]
+    for token in _TOKEN.finditer(source):
+        style, piece = styles[-1], token[0]
+        if piece == "{":
+            styles.append(style)
+        elif piece == "}" and styles[1:]:
+            styles.pop()
+        elif token["word"]:
+            styles[-1] = _after(token["word"], style, fonts)
+        elif style.is_deleted and token.lastgroup:
+            piece = ""
+        elif style.is_symbol and token["hex"]:
+            piece = _sign(int(token["hex"], 16))
+        elif style.is_symbol and token["text"]:
+            piece = "".join(_sign(ord(letter)) for letter in piece if letter >= " ")
+        yield piece
+
+
+def _after(word: str, style: _Style, symbol_fonts: set[str]) -> _Style:
+    if word == r"\fonttbl" or style.is_font_table:
+        return _Style(is_font_table=True)
+    if word in (r"\deleted", r"\deleted0"):
+        return style._replace(is_deleted=word == r"\deleted")
+    if word[1] == "f" and word[2:].isdigit():
+        return style._replace(is_symbol=word in symbol_fonts)
+    return _Style() if word == r"\plain" else style
+
+
+def _sign(code: int) -> str:
+    return f"{{\\uc0\\u{ord(symbol_font.SIGNS.get(code, '?'))} }}"
