@@ -14,6 +14,7 @@ class Choice(NamedTuple):
     text: str
     concept_id: int | None  # None: it stands by itself
     document_id: int | None = None  # None: in every document
+    key: str | None = None  # if not the text's own, as for an abbreviation's long form
 
 
 class Action(NamedTuple):
@@ -30,8 +31,8 @@ def add(db: Database, action_id: int, choices: Iterable[Choice]) -> None:
     db.conn.executemany(
         "INSERT INTO concept_choices VALUES (NULL, ?, ?, ?, ?, ?, ?)",
         (
-            (action_id, c.type_id, c.text, spelling_key(c.text), c.document_id, c.concept_id)
-            for c in choices
+            (action_id, type_id, text, key or spelling_key(text), document_id, concept_id)
+            for type_id, text, concept_id, document_id, key in choices
         ),
     )
 

@@ -55,7 +55,3 @@ def open_in(db: Database, sentence_ids: Sequence[int], person: int | None) -> di
     for number, *fields in rows:
         found[number].append(Flag(*fields))
     return found
-
-
-def count_open(db: Database, person: int | None) -> int:
-    return int(db.execute(f"SELECT count(*) FROM {_OPEN}", {"person": person}).fetchone()[0])

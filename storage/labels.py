@@ -100,9 +100,10 @@ def any_overlap(db: Database) -> bool:
     return bool(db.execute(sql).fetchone())
 
 
-def moments(db: Database) -> set[tuple[float, str]]:
-    """The time and author of every revision, by which one is known again in a copy."""
-    return set(db.execute("SELECT created_at, author FROM revisions"))
+def moments(db: Database, but_of: int | None) -> set[tuple[float, str]]:
+    """The time and author of other people's revisions, by which one is known again in a copy."""
+    sql = "SELECT created_at, author FROM revisions WHERE person_id IS NOT ?"
+    return set(db.execute(sql, [but_of]))
 
 
 def is_saved(db: Database, decision: str) -> bool:

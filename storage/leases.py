@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from sqlite_utils import Database
 
 LEASE_SECONDS = 15 * 60
-_MOST_RENEWED = 20  # older ones she has passed over
+_MOST_RENEWED = 20  # older ones she has passed over, unless she is still in their document
 
 # SQL for how many other people hold the sentence.
 HELD_BY_OTHERS = """(SELECT count(*) FROM leases
@@ -42,6 +42,10 @@ def renew(db: Database, person: int, finished: Sequence[int]) -> None:
     )
     db.execute(
         f"""UPDATE leases SET expires_at = :now + {LEASE_SECONDS} WHERE person_id = :person
-            AND sentence_id IN ({HELD} ORDER BY id DESC LIMIT {_MOST_RENEWED})""",
+            AND expires_at > :now
+            AND (sentence_id IN ({HELD} ORDER BY id DESC LIMIT {_MOST_RENEWED})
+                OR (SELECT document_id FROM all_sentences WHERE id = sentence_id) IN
+                    (SELECT document_id FROM all_sentences
+                    WHERE id IN (SELECT value FROM json_each(:finished))))""",
         values,
     )

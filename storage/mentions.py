@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 from sqlite_utils import Database
 
+LABEL_SCORE = 2.0  # above any suggestion's
+
 
 def all_mentions(db: Database) -> Iterator[tuple[int, int, str, bool, float]]:
-    """Document, type, text, whether the sentence is confirmed, and the score: 2 for a label.
+    """Document, type, text, whether the sentence is confirmed, and the score.
 
     The check set's suggestions are left out, as its labels must owe nothing to a model.
     """
     return iter(
         db.execute(
-            """SELECT document_id, type_id, text, status = 'confirmed', 2.0 FROM current_labels
+            """SELECT document_id, type_id, text, status = 'confirmed', ? FROM current_labels
             UNION ALL SELECT document_id, type_id, text, 0, score FROM current_suggestions
-            WHERE status != 'confirmed' AND NOT reserved"""
+            WHERE status != 'confirmed' AND NOT reserved""",
+            [LABEL_SCORE],
         )
     )
 

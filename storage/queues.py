@@ -66,10 +66,15 @@ _DEALT = [
     ("s.id IN awaiting_second", "s.id"),
 ]
 _OWN = "SELECT {} FROM versions WHERE sentence_id = s.id AND person_id = :person"
-_OPEN_TO_PERSON = f"""CASE WHEN s.status IN ('unseen', 'draft')
+_OPEN_TO_PERSON = f"""CASE WHEN s.status IN ('unseen', 'draft', 'skipped')
         THEN {leases.HELD_BY_OTHERS} <= ({versions.IS_DOUBLED.format("s.id")})
         ELSE s.id IN awaiting_second AND {leases.HELD_BY_OTHERS} = 0 END
     AND coalesce(({_OWN.format("status")}), 'draft') = 'draft'"""
+_OF_TYPE_TO_PERSON = f"""EXISTS (
+    SELECT 1 FROM labels WHERE revision_id = ({_OWN.format("id")}) AND type_id IN {_WANTED}
+    UNION ALL SELECT 1 FROM predicted_spans
+    WHERE sentence_id = s.id AND run_id = s.run_id AND type_id IN {_WANTED}
+        AND ({_OWN.format("status")}) IS NOT 'confirmed')"""
 _STRETCHES = {
     Order.DOCUMENT: _ROUND,
     Order.RANDOM: [("1", "s.random_key")],
@@ -214,7 +219,8 @@ def _conditions(
         "s.id NOT IN (SELECT value FROM json_each(:held))": True,
         "(s.run_id IS NOT NULL OR s.status = 'confirmed')": queue.predicted,
         f"EXISTS (SELECT 1 FROM current_labels {of_type} "
-        f"UNION ALL SELECT 1 FROM current_suggestions {of_type})": queue.type_ids,
+        f"UNION ALL SELECT 1 FROM current_suggestions {of_type})": queue.type_ids and is_shared,
+        _OF_TYPE_TO_PERSON: queue.type_ids and not is_shared,
         f"s.id IN ({_EVER_OF_TYPE})": queue.type_ids and are_few(_EVER_OF_TYPE),
         "+s.confidence BETWEEN :low AND :high": by_confidence,
         f"s.id IN ({sure})": by_confidence and are_few(sure),

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Example, Extent, Mention, Status, outer_first, word_range
 
 # Each sentence has a random key, from 0 to 1, which is its place in every random order. Those above
@@ -229,3 +230,11 @@ def count(db: Database, where: str, parameters: Any = ()) -> int:
     """For this package only: `where` is SQL about `sentence_counts`."""
     sql = f"SELECT total(n) FROM sentence_counts s WHERE {where}"
     return int(db.execute(sql, parameters).fetchone()[0])
+
+
+def holder(db: Database, sentence_id: int, place: Extent | None = None) -> StoredSentence:
+    """The sentence that a page names, which must still be there and hold `place`."""
+    sentence = by_ids(db, [sentence_id]).get(sentence_id)
+    if not sentence or (place and not (place[0] < place[1] and sentence.holds(Label(*place, 0)))):
+        raise SpanseedError("That sentence has been joined, split or removed elsewhere.")
+    return sentence

@@ -65,7 +65,8 @@ def remove_untouched_copy(db: Database, digest: bytes, before_file: int) -> bool
         """SELECT d.id, f.source_id, (SELECT count(*) FROM sentences WHERE document_id = d.id)
         FROM documents d JOIN files f ON f.id = d.file_id
         WHERE d.digest = ? AND d.file_id < ? AND NOT EXISTS (SELECT 1 FROM all_sentences
-            WHERE document_id = d.id AND (revision_id IS NOT NULL OR reserved OR retired))""",
+            WHERE document_id = d.id
+            AND (revision_id OR status = 'disputed' OR reserved OR retired))""",
         [digest, before_file],
     ).fetchone()
     if row:
@@ -97,8 +98,10 @@ def all_sources(db: Database) -> list[Source]:
 
 
 def labels_in_source(db: Database, source_id: int) -> int:
+    """Everybody's, settled or not."""
     sql = """SELECT count(*) FROM files f JOIN documents d ON d.file_id = f.id
-        JOIN sentences s ON s.document_id = d.id JOIN labels l ON l.revision_id = s.revision_id
+        JOIN sentences s ON s.document_id = d.id JOIN versions v ON v.sentence_id = s.id
+        JOIN labels l ON l.revision_id = v.id
         WHERE f.source_id = ?"""
     return int(db.execute(sql, [source_id]).fetchone()[0])
 

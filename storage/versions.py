@@ -129,12 +129,21 @@ def seen_by(db: Database, found: Sequence[StoredSentence], person: int) -> list[
         if sentence.id in bare:
             return replace(with_version(sentence, own), confidence=None)
         sentence = with_version(sentence, own)
-        if shared := not own and next(filter(_is_shared, reversed(versions[sentence.id])), None):
-            sentence = replace(sentence, labels=shared.labels, rejections=shared.rejections)
+        if shared := shared_draft(versions[sentence.id]):
+            if not own or _is_shared(own):
+                sentence = replace(sentence, labels=shared.labels, rejections=shared.rejections)
+            elif own.revision.id < shared.revision.id:
+                added = (label for label in shared.labels if is_open(sentence, label, nested))
+                sentence = replace(sentence, labels=tuple(sorted([*own.labels, *added])))
         still_open = (guess for guess in guesses[sentence.id] if is_open(sentence, guess, nested))
         return replace(sentence, suggestions=tuple(still_open))
 
     return list(map(seen, found))
+
+
+def shared_draft(versions: Sequence[PersonsLabels]) -> PersonsLabels | None:
+    """The labels that everybody starts from: those of a bulk action, or of a partial import."""
+    return next(filter(_is_shared, reversed(versions)), None)
 
 
 def with_version(sentence: StoredSentence, own: PersonsLabels | None) -> StoredSentence:
@@ -168,6 +177,17 @@ def doubly_labelled(db: Database) -> Iterator[int]:
     return (number for (number,) in rows)
 
 
+def labelled_texts(db: Database) -> Iterator[tuple[str, int]]:
+    """Whatever anybody has labelled, settled or not, with its type."""
+    return iter(
+        db.execute(
+            """SELECT DISTINCT substr(s.text, l.start - s.start + 1, l.end - l.start), counts_as
+            FROM versions v JOIN sentences s ON s.id = v.sentence_id
+            JOIN labels l ON l.revision_id = v.id JOIN types t ON t.id = type_id WHERE counts_as"""
+        )
+    )
+
+
 def progress(db: Database) -> dict[int, tuple[int, int, float]]:
     """By person: the sentences confirmed, those skipped, and when she last worked."""
     rows = db.execute(
@@ -178,12 +198,13 @@ def progress(db: Database) -> dict[int, tuple[int, int, float]]:
 
 
 def _await_second(db: Database, where: str, parameters: Sequence[int]) -> None:
-    """Labels that came in a file are not dealt out again."""
+    """The owner's imported labels are not dealt out again. A bulk action is nobody's opinion."""
     db.execute(
         f"""INSERT INTO awaiting_second SELECT sentence_id FROM versions
         WHERE {where} AND status = 'confirmed' AND {IS_DOUBLED.format("sentence_id")}
-        GROUP BY 1 HAVING count(*) = 1
-            AND min(origin) != 'imported' AND min(person_id) != {PROJECT}""",
+            AND (person_id, origin) != ({PROJECT}, 'bulk')
+        GROUP BY 1 HAVING count(*) = 1 AND min(person_id) != {PROJECT}
+            AND (min(person_id), min(origin)) != ({OWNER}, 'imported')""",
         parameters,
     )
 

@@ -126,7 +126,7 @@ SELECT s.id AS sentence_id, s.document_id, s.status, s.reserved, p.start, p.end,
 FROM sentences s
 CROSS JOIN predicted_spans p ON p.sentence_id = s.id AND p.run_id = s.run_id
 CROSS JOIN types t ON t.id = p.type_id
-WHERE t.counts_as IS NOT NULL AND (s.status != 'confirmed' OR EXISTS (
+WHERE t.counts_as IS NOT NULL AND (s.status NOT IN ('confirmed', 'disputed') OR EXISTS (
     SELECT 1 FROM unchecked u WHERE u.sentence_id = s.id AND u.type_id = t.counts_as
 )) AND (s.revision_id IS NULL OR NOT EXISTS (
     SELECT 1 FROM labels l JOIN types lt ON lt.id = l.type_id

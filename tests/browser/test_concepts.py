@@ -71,7 +71,7 @@ def test_vocabulary_to_workbook_and_then_one_file_alone(app, project):
     label(app, "Zorbex")
     app.word("Zorbex").click()
     app.press("=")
-    app.page.keyboard.type("hepar")
+    app.page.keyboard.type("hepar", delay=100)  # the filter's closing must not take the focus
     app.press("Enter")
     app.sees("“Zorbex” is D2 · heparin")
     app.press("Enter")

@@ -15,7 +15,7 @@ from spanseed.ui.navigation import (
     next_step,
     number_in_address,
 )
-from spanseed.ui.widgets.document_filter import current_filter
+from spanseed.ui.widgets.document_filter import current_filter, document_filter
 from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.queue_controls import queue_controls
@@ -115,11 +115,12 @@ def _assignment(project: Project) -> _Assignment | None:
     names = entity_types.names(project)
     settled = identity.role().includes(Role.REVIEWER)
     if settled and number_in_address("adjudicate"):
+        within = document_filter(project, "adjudicate")
         return _Assignment(
-            Queue(statuses=[Status.DISPUTED], settled=True, documents=current_filter(project)),
+            Queue(statuses=[Status.DISPUTED], settled=True, documents=within),
             "People labelled these differently. Pick a version with **,** and **.** or edit, "
             "then accept. Their own labels stay as they are.",
-            "No more sentences are disputed.",
+            f"No more sentences are disputed{' in these documents' * bool(within)}.",
             "Agreement",
         )
     if number_in_address("check"):

@@ -61,6 +61,11 @@ def _card(member: Member, projects: Mapping[str, tuple[str, Project]]) -> None:
                 st.rerun()
     if member.role is Role.OWNER:
         st.caption("Your own link is shown in the terminal whenever the server starts.")
+        with st.popover("If somebody else has seen it", type="tertiary"):
+            st.write("This signs you out everywhere. Start the server again to get a new link.")
+            if st.button("End my link"):
+                members.revoke(member, renew=True)
+                st.rerun()
     elif member.nonce:
         st.code(members.link_of(member), language=None, wrap_lines=True)
     else:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Extent, Status
 from spanseed.engine.text.tokenize import MAX_SENTENCE_WORDS
-from spanseed.storage import labels, predictions, sentences, texts, versions
+from spanseed.storage import labels, people, predictions, sentences, texts, versions
 from spanseed.storage.project import Database, Project
-from spanseed.storage.sentences import Label, Origin, StoredSentence
+from spanseed.storage.sentences import Label, Origin, Revision, StoredSentence
 
 MAX_JOINED_WORDS = 2 * MAX_SENTENCE_WORDS
 
@@ -21,13 +21,15 @@ class Recut(NamedTuple):
 
 def join(project: Project, sentence_id: int, *, with_next: bool) -> Recut:
     with project.writing() as db:
-        sentence = _sentence(db, sentence_id)
+        sentence = sentences.holder(db, sentence_id)
         neighbour = sentences.neighbours(db, [sentence_id])[sentence_id][with_next]
         if neighbour is None or neighbour.document_id != sentence.document_id:
             raise SpanseedError("Only sentences of one document can be joined.")
-        both = sorted([sentence, _sentence(db, neighbour.id)], key=lambda s: s.words)
+        both = sorted([sentence, sentences.holder(db, neighbour.id)], key=lambda s: s.words)
         if both[0].reserved != both[1].reserved:
             raise SpanseedError("A check sentence can be joined only with another check sentence.")
+        if Status.DISPUTED in (half.status for half in both):
+            raise SpanseedError("One of the two is disputed. Adjudicate it first.")
         words = both[0].words + both[1].words
         if len(words) > MAX_JOINED_WORDS:
             raise SpanseedError(f"A sentence can have at most {MAX_JOINED_WORDS} words.")
@@ -37,7 +39,7 @@ def join(project: Project, sentence_id: int, *, with_next: bool) -> Recut:
 
 def split(project: Project, sentence_id: int, before_word: int) -> Recut:
     with project.writing() as db:
-        sentence = _sentence(db, sentence_id)
+        sentence = sentences.holder(db, sentence_id)
         if not 0 < before_word < len(sentence.words):
             raise SpanseedError("Select the word that should start the new sentence.")
         edge = sentence.words[before_word][0]
@@ -50,12 +52,12 @@ def split(project: Project, sentence_id: int, before_word: int) -> Recut:
 def undo(project: Project, gone: Sequence[int], made: Sequence[int]) -> Recut:
     """Take back the join or split that returned these ids. The old sentences are as they were."""
     with project.writing() as db:
-        new = [_sentence(db, number) for number in made]
+        new = [sentences.holder(db, number) for number in made]
         old = [found for number in gone if (found := sentences.retired(db, number))]
         if not old or len(old) < len(gone) or _words(old) != _words(new):
             raise SpanseedError("Those sentences have been joined or split again since.")
         texts.replace_sentences(db, made, gone)
-        back = [_sentence(db, number) for number in gone]
+        back = [sentences.holder(db, number) for number in gone]
         if _all_labels(db, back) != _all_labels(db, new):
             raise SpanseedError("The labels have changed since. Split or join the sentence anew.")
         for sentence in back:
@@ -65,12 +67,6 @@ def undo(project: Project, gone: Sequence[int], made: Sequence[int]) -> Recut:
 
 def _words(run: Sequence[StoredSentence]) -> list[tuple[int, bool, Extent]]:
     return [(one.document_id, one.reserved, word) for one in run for word in one.words]
-
-
-def _sentence(db: Database, sentence_id: int) -> StoredSentence:
-    if found := sentences.by_ids(db, [sentence_id]):
-        return found[sentence_id]
-    raise SpanseedError("That sentence has been joined, split or removed elsewhere.")
 
 
 def _recut(db: Database, old: list[StoredSentence], runs: Sequence[Sequence[Extent]]) -> list[int]:
@@ -92,13 +88,36 @@ def _recut(db: Database, old: list[StoredSentence], runs: Sequence[Sequence[Exte
                 origin=Origin.ACCEPTED if last.assisted else last.revision.origin,
                 author=last.revision.author,
                 person=last.person,
+                created_at=last.created_at,
                 rejections=[r for part in parts for r in part.rejections if new.holds(r)],
                 unchecked=frozenset().union(*(part.unchecked for part in parts)),
             )
+    if len(old) > 1 and all(half.status is Status.CONFIRMED for half in old):
+        _keep_settled(db, old, sentences.holder(db, ids[0]), newest_last[-1].revision)
     return ids
+
+
+def _keep_settled(
+    db: Database, halves: Sequence[StoredSentence], joined: StoredSentence, last: Revision
+) -> None:
+    """The halves may have been settled by different people, or one by an adjudication."""
+    settled = [label for half in halves for label in half.labels]
+    if joined.status is not Status.CONFIRMED or set(joined.labels) != set(settled):
+        labels.add_revision(
+            db,
+            joined.id,
+            settled,
+            status=Status.CONFIRMED,
+            origin=last.origin,
+            author=last.author,
+            unchecked=frozenset().union(*(half.unchecked for half in halves)),
+        )
 
 
 def _all_labels(db: Database, run: Sequence[StoredSentence]) -> set[tuple[int, Label]]:
     """Each with its person."""
     known = versions.of(db, [sentence.id for sentence in run])
-    return {(v.person, label) for own in known.values() for v in own for label in v.labels}
+    found = {(v.person, label) for own in known.values() for v in own for label in v.labels}
+    if people.are_several(db) and all(one.status is Status.CONFIRMED for one in run):
+        found |= {(people.PROJECT, label) for one in run for label in one.labels}
+    return found

@@ -15,6 +15,7 @@ from spanseed.engine.text.phrase_matcher import TermSearch, covered
 from spanseed.storage import (
     bulk_actions,
     labels,
+    people,
     search,
     sentences,
     settings,
@@ -164,7 +165,12 @@ def _by_sentence(
     grouped: dict[int, list[_Place]] = defaultdict(list)
     for place in places:
         grouped[place.sentence_id].append(place)
-    return [(sentence, grouped[n]) for n, sentence in sentences.by_ids(db, list(grouped)).items()]
+    found = sentences.by_ids(db, list(grouped))
+    known = versions.of(db, list(found)) if people.are_several(db) else {}
+    for number, own in known.items():  # what everybody starts from must hold nobody's own draft
+        if found[number].status in (Status.DRAFT, Status.SKIPPED):
+            found[number] = versions.with_version(found[number], versions.shared_draft(own))
+    return [(sentence, grouped[number]) for number, sentence in found.items()]
 
 
 def _in_context(member: Member) -> Occurrence:

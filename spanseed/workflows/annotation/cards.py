@@ -45,7 +45,7 @@ def cards_of(
     db: Database, found: Sequence[StoredSentence], actor: Actor, *, settled: bool
 ) -> list[Card]:
     ids, viewer = [sentence.id for sentence in found], actor.viewer(db, settled=settled)
-    near, names = sentences.neighbours(db, ids), people.names(db)
+    near, names = sentences.neighbours(db, ids), people.names(db) | {people.PROJECT: "Adjudicated"}
     titles = documents.titles(db, list({sentence.document_id for sentence in found}))
     flagged = flags.open_in(db, ids, None if actor.may(Role.REVIEWER) else actor.person)
     hers = set(ids) if viewer is None else queues.open_to(db, ids, viewer)
@@ -60,7 +60,7 @@ def cards_of(
         if sentence.id not in bare:
             sentence = memory_of(sentence.document_id).applied_to(sentence)
         before, after = near[sentence.id]
-        confirmed = versions.confirmed_by_people(others[sentence.id])
+        confirmed = [own for own in others[sentence.id] if own.status is Status.CONFIRMED]
         return Card(
             sentence,
             before,
@@ -94,6 +94,6 @@ def _for_adjudication(
     sentence = replace(sentence, revision=known[-1].revision)  # so that any change is noticed
     if sentence.status is not Status.DISPUTED:
         return sentence
-    shared = set.intersection(*(set(own.labels) for own in versions.confirmed_by_people(known)))
+    shared = set.intersection(*(set(own.labels) for own in known if own.status is Status.CONFIRMED))
     drawn = known[-1].labels if known[-1].person == people.PROJECT else tuple(sorted(shared))
     return replace(sentence, labels=drawn, suggestions=(), confidence=None)

@@ -3,8 +3,7 @@
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Extent
 from spanseed.storage import flags, sentences
-from spanseed.storage.project import Database, Project
-from spanseed.storage.sentences import Label, StoredSentence
+from spanseed.storage.project import Project
 from spanseed.storage.team import Role
 from spanseed.workflows.team.actor import Actor
 
@@ -13,7 +12,7 @@ def flag(project: Project, sentence_id: int, place: Extent | None, note: str, ac
     if len(note := note.strip()) > flags.MAX_NOTE_LENGTH:
         raise SpanseedError(f"A note can have at most {flags.MAX_NOTE_LENGTH:,} characters.")
     with project.writing() as db:
-        sentence = holder(db, sentence_id, place)
+        sentence = sentences.holder(db, sentence_id, place)
         flags.add(
             db, sentence.document_id, place or sentence.extent, note, actor.person, actor.name
         )
@@ -23,18 +22,6 @@ def settle(project: Project, flag_id: int, actor: Actor) -> None:
     """An annotator can withdraw her own flags, and a reviewer settle anybody's."""
     with project.writing() as db:
         flags.settle(db, flag_id, actor.name, _whose(actor))
-
-
-def count_open(project: Project, actor: Actor) -> int:
-    with project.reading() as db:
-        return flags.count_open(db, _whose(actor))
-
-
-def holder(db: Database, sentence_id: int, place: Extent | None) -> StoredSentence:
-    sentence = sentences.by_ids(db, [sentence_id]).get(sentence_id)
-    if not sentence or (place and not (place[0] < place[1] and sentence.holds(Label(*place, 0)))):
-        raise SpanseedError("That sentence has been joined, split or removed elsewhere.")
-    return sentence
 
 
 def _whose(actor: Actor) -> int | None:

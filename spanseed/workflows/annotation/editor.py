@@ -184,12 +184,14 @@ def _add(db: Database, decision: Decision, actor: Actor) -> bool:
     # A skip or a draft from a tab that never saw a confirmation must not undo it.
     undoes = sentence.status is Status.CONFIRMED and decision.status is not Status.CONFIRMED
     alive = types.names_by_id(db).keys()
+    # Labels that everybody starts from inflate agreement, as a model's suggestions do.
+    is_prepared = sentence.status is Status.UNSEEN and sentence.labels
     labels.add_revision(
         db,
         sentence.id,
         decision.labels,
         status=decision.status,
-        origin=decision.origin,
+        origin=Origin.ACCEPTED if is_prepared else decision.origin,
         author=actor.name,
         person=viewer,
         decision=decision.id,

@@ -7,13 +7,12 @@ from typing import Self
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.text.markdown import plain
-from spanseed.storage import guidelines, types
+from spanseed.storage import guidelines, sentences, types
 from spanseed.storage.guidelines import Guideline, Pin
 from spanseed.storage.project import Project
 from spanseed.storage.sentences import Label
 from spanseed.storage.team import Role
 from spanseed.storage.types import StoredType
-from spanseed.workflows.annotation.doubts import holder
 from spanseed.workflows.team.actor import Actor
 
 _CONTEXT_CHARACTERS = 120
@@ -68,7 +67,7 @@ def write(project: Project, type_id: int | None, text: str, actor: Actor) -> Non
 def pin(project: Project, sentence_id: int, span: Label, actor: Actor, *, counter: bool) -> None:
     actor.require(Role.REVIEWER)
     with project.writing() as db:
-        sentence = holder(db, sentence_id, span[:2])
+        sentence = sentences.holder(db, sentence_id, span[:2])
         if span.type_id not in types.names_by_id(db):
             raise SpanseedError("That type has been merged or deleted.")
         if sentence.reserved:

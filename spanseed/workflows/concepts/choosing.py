@@ -1,7 +1,7 @@
 """A person's say on concepts: loading a vocabulary, merging, splitting, setting ids, undoing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from spanseed.engine.errors import SpanseedError
@@ -75,9 +75,8 @@ def merge(project: Project, entities: Sequence[Entity], author: str) -> None:
     heir = next((e for e in entities if e.code), None) or entities[0]
     with project.writing() as db:
         concept = heir.concept_id or vocabulary.concept_for(db, heir.type_id, None, heir.name)
-        texts = [text for entity in entities for text in entity.spellings]
         title = f"Merged {len(entities)} entities into “{heir.name}”."
-        _choose(db, title, author, (Choice(heir.type_id, text, concept) for text in texts))
+        _choose(db, title, author, list(_moving(db, entities, concept)))
 
 
 def split(project: Project, entity: Entity, texts: Sequence[str], author: str) -> None:
@@ -97,7 +96,7 @@ def set_code(project: Project, entity: Entity, code: str, author: str) -> None:
     with project.writing() as db:
         concept = vocabulary.concept_for(db, entity.type_id, _checked(code) or None, entity.name)
         title = f"Set the id of “{entity.name}” to {code.strip() or 'none'}."
-        _choose(db, title, author, (Choice(entity.type_id, t, concept) for t in entity.spellings))
+        _choose(db, title, author, list(_moving(db, [entity], concept)))
 
 
 def candidates(project: Project, sentence_id: int, span: Label, typed: str) -> Candidates:
@@ -140,16 +139,26 @@ def undo(project: Project, action_id: int) -> None:
         vocabulary.forget_suggestions(db)
 
 
+def _moving(db: Database, entities: Sequence[Entity], concept_id: int) -> Iterator[Choice]:
+    """An abbreviation moves by its long form, as other documents may define it otherwise."""
+    earlier = Choices(db)
+    for entity in entities:
+        for one in sorted(entity.readings):
+            yield Choice(one.type_id, one.text, concept_id, key=one.long_key)
+            local = earlier.in_document.get((one.type_id, one.key), {})
+            if earlier.is_split_off(one) or entity.concept_id in local.values():
+                yield Choice(one.type_id, one.text, concept_id)
+
+
 def _choose(db: Database, title: str, author: str, choices: Iterable[Choice]) -> None:
     concept_choices.add(db, concept_choices.begin(db, title, author), choices)
     vocabulary.forget_suggestions(db, only_empty=True)  # the linker may now know better
 
 
 def _holder(db: Database, sentence_id: int, span: Label) -> StoredSentence:
-    sentence = sentences.by_ids(db, [sentence_id]).get(sentence_id)
-    if not sentence or not sentence.holds(span) or span.type_id not in types.names_by_id(db):
-        raise SpanseedError("That sentence or that type has been changed elsewhere.")
-    return sentence
+    if span.type_id not in types.names_by_id(db):
+        raise SpanseedError("That type has been merged or deleted elsewhere.")
+    return sentences.holder(db, sentence_id, span[:2])
 
 
 def _checked(code: str) -> str:

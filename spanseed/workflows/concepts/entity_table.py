@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from spanseed.storage import documents, vocabulary
+from spanseed.storage import documents, mentions, vocabulary
 from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.project import Project
 from spanseed.workflows.concepts.census import Census
-from spanseed.workflows.concepts.resolving import Choices
+from spanseed.workflows.concepts.resolving import Choices, Spelling
 
 Numbers = NDArray[np.int64]
 
-_LABEL_SCORE = 2.0
 _PAIRED_ENTITIES = 2000  # the pairs of more would grow with their square
 
 
@@ -37,6 +36,7 @@ class Entity(NamedTuple):
     code: str | None
     chosen: bool  # a person picked its concept, for some of its spellings at least
     spellings: dict[str, int]  # how often each occurs, the commonest first
+    readings: set[Spelling]  # the same, with what each document says that they stand for
     mentions: int
     documents: int
     confirmed: int  # of the mentions, those that a person labelled
@@ -83,7 +83,7 @@ class EntityTable:
         special = [(s.type_id, s.key) in choices.in_document for s in census.spellings]
         for row in np.flatnonzero(np.array(special, bool)[spelling]).tolist():
             entity[row] = entity_of(int(spelling[row]), int(document[row]))
-        is_label = rows["score"].to_numpy() == _LABEL_SCORE
+        is_label = rows["score"].to_numpy() == mentions.LABEL_SCORE
         return cls(project, census, list(groups), chosen, entity, spelling, document, is_label)
 
     @cached_property
@@ -97,11 +97,10 @@ class EntityTable:
         return both >> 32, both & 0xFFFFFFFF
 
     def ranked(self, type_id: int | None = None, search: str = "") -> list[int]:
-        """The entities' numbers, the commonest first."""
-        order = np.argsort(-self.mention_counts, stable=True)[
-            : np.count_nonzero(self.mention_counts)
-        ]
-        found = [n for n in order.tolist() if type_id in (None, self.groups[n][0])]
+        """The entities' numbers, the commonest first. Ties do not depend on which came first."""
+        counts, groups = self.mention_counts.tolist(), self.groups
+        found = [n for n, count in enumerate(counts) if count and type_id in (None, groups[n][0])]
+        found.sort(key=lambda n: (-counts[n], groups[n][0], str(groups[n][1])))
         if wanted := search.strip().casefold():
             spelled = np.array([wanted in s.text.casefold() for s in self.census.spellings], bool)
             matches = set(pd.unique(self.entity[spelled[self.spelling]]).tolist())
@@ -118,10 +117,12 @@ class EntityTable:
         wanted[numbers] = True
         rows = wanted[self.entity]
         spellings: dict[int, dict[str, int]] = {number: {} for number in numbers}
+        readings: dict[int, set[Spelling]] = {number: set() for number in numbers}
         counts = pd.Series(self.entity[rows] << 32 | self.spelling[rows]).value_counts()
         for both, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
-            own, text = spellings[both >> 32], self.census.spellings[both & 0xFFFFFFFF].text
-            own[text] = own.get(text, 0) + count
+            own, spelling = spellings[both >> 32], self.census.spellings[both & 0xFFFFFFFF]
+            own[spelling.text] = own.get(spelling.text, 0) + count
+            readings[both >> 32].add(spelling)
         in_documents = np.bincount(self.occurrences[0], minlength=len(self.groups))
         labelled = np.bincount(self.entity[self.is_label], minlength=len(self.groups))
         concepts = self._concepts(numbers)
@@ -137,6 +138,7 @@ class EntityTable:
                 concept.code if concept else None,
                 number in self.chosen,
                 spellings[number],
+                readings[number],
                 *(int(own[number]) for own in (self.mention_counts, in_documents, labelled)),
             )
 

@@ -50,10 +50,14 @@ class Choices:
         type_id, _, key, long_key = spelling
         if document_id in (local := self.in_document.get((type_id, key), {})):
             return Link(local[document_id or 0], key, chosen=True)
-        for own in (key, long_key):
-            if (type_id, own) in self.everywhere:
-                return Link(self.everywhere[type_id, own], own, chosen=True)
+        if self.is_split_off(spelling):
+            return Link(None, key, chosen=True)
+        if (type_id, long_key) in self.everywhere:  # "MS" means what its own document says
+            return Link(self.everywhere[type_id, long_key], long_key, chosen=True)
         return Link(self.taught.get((type_id, long_key), suggested), long_key)
+
+    def is_split_off(self, spelling: Spelling) -> bool:
+        return self.everywhere.get((spelling.type_id, spelling.key), 0) is None
 
 
 def suggestion(db: Database, spelling: Spelling) -> tuple[int | None, bool]:

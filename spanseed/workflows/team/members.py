@@ -60,7 +60,7 @@ def assign(member: Member, role: Role, projects: Sequence[Project]) -> None:
 def revoke(member: Member, *, renew: bool) -> None:
     """Her link and her browsers stop working at once. With `renew`, there is a new link."""
     with _connected() as db:
-        team.revoke(db, member.id, renew=renew or member.role is Role.OWNER)
+        team.revoke(db, member.id, renew=renew)
 
 
 def link_of(member: Member) -> str:

@@ -9,7 +9,17 @@ from tempfile import TemporaryDirectory
 from spanseed.engine.io.files import File
 from spanseed.engine.io.spool import Spool
 from spanseed.engine.records import Document, Status
-from spanseed.storage import archive, labels, people, search, sources, texts, types, versions
+from spanseed.storage import (
+    archive,
+    concept_choices,
+    labels,
+    people,
+    search,
+    sources,
+    texts,
+    types,
+    versions,
+)
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Origin
 from spanseed.storage.sources import Fingerprint
@@ -19,8 +29,6 @@ from spanseed.workflows.transfer import exporting, importing, uploads
 from spanseed.workflows.transfer.duplicates import Duplicates
 from spanseed.workflows.transfer.importing import ImportReport
 from spanseed.workflows.transfer.uploads import Upload
-
-is_archive = archive.is_archive
 
 
 def import_as(
@@ -37,9 +45,11 @@ def import_as(
         copies = [
             (upload.file, archive.unpack(upload.file, Path(scratch, str(number))))
             for number, upload in enumerate(given)
-            if is_archive(upload.file)
+            if archive.is_archive(upload.file)
         ]
-        read = [uploads.read(upload, spool) for upload in given if not is_archive(upload.file)]
+        read = [
+            uploads.read(upload, spool) for upload in given if not archive.is_archive(upload.file)
+        ]
         with (target if isinstance(target, Project) else target()).writing() as db:
             if any(upload.options.nested for upload in given):
                 importing.allow_nesting(db)
@@ -53,6 +63,8 @@ def import_as(
                     for document in spool.documents(file.position, len(file.digests)):
                         provenances = [Provenance(name)] * len(document.sentences)
                         merge.add(document, person, provenances, complete=file.complete)
+                        linked = sum(bool(span.concept) for span in document.spans)
+                        report.notes.add("Her labels’ concepts, left out", linked)
             for origin, copy in copies:
                 _merge_project(db, copy, origin, name, owner, report)
             report.added.labels += Counter(filer.labels)
@@ -103,16 +115,21 @@ def _merge_project(
 ) -> None:
     """Its owner's labels are filed as `name`'s, and those of its other people as theirs.
 
-    Its adjudications stay behind. So does whatever it has from this project, as a copy of it would.
+    What it has from this project stays behind, as does what she imported as somebody else's:
+    either may be older than it looks.
     """
-    known, fingerprint = labels.moments(db), Fingerprint(digest := origin.digest(), digest)
+    fingerprint = Fingerprint(digest := origin.digest(), digest)
     with copy.reading() as theirs:
         type_ids = {t.name: types.id_for(db, t.name) for t in types.all_types(theirs)}
         here = {number: type_ids[label] for number, label in types.names_by_id(theirs).items()}
         unknown = frozenset(types.names_by_id(db).keys() - type_ids.values())
         filer = Filer(db, type_ids, report.notes)
+        report.notes.add(
+            "Archives whose concepts were left out", bool(concept_choices.latest(theirs))
+        )
         for number, own_name in (people.names(theirs) | {people.OWNER: name}).items():
             merge = _Merge(filer, report, origin.source, fingerprint, reserved=False)
+            known = labels.moments(db, but_of=people.find(db, own_name, owner))
             for document, own in _work_of(theirs, number, known):
                 provenances = [
                     Provenance(
@@ -152,4 +169,6 @@ def _work_of(
 
 
 def _is_new(version: versions.PersonsLabels, known: set[tuple[float, str]]) -> bool:
+    if version.revision.origin is Origin.IMPORTED and version.person != people.OWNER:
+        return False
     return (version.created_at, version.revision.author) not in known

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from spanseed.engine.errors import InputError, SpanseedError
-from spanseed.engine.formats import writing
+from spanseed.engine.formats import offsets, writing
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status, outer_first
 from spanseed.engine.sampling import splits
 from spanseed.engine.text.masking import Masker
 from spanseed.engine.text.tag_schemes import name_key
 from spanseed.storage import documents as stored_documents
-from spanseed.storage import labels, people, sentences, texts, totals, types
+from spanseed.storage import labels, people, sentences, texts, totals, types, versions
 from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import StoredSentence
@@ -67,10 +67,13 @@ def expected(project: Project, choice: Choice) -> Totals:
 def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
     """A split goes to three files beside each other: `out.train.conll` and so on."""
     if choice.format == SUMMARY:
+        if choice.masked or choice.by or choice.shares:
+            raise SpanseedError("A summary cannot be masked, split, or of one person’s labels.")
         summary.write(project, path, _selection(choice), notes)
         return expected(project, choice)
     written, by_people = Totals(), 0
-    links.complete(project, notes)
+    if writing.format_for(path, choice.format).holds_concepts:
+        links.complete(project, notes)
 
     def counted(only: Container[int] | None) -> Iterator[Document]:
         nonlocal by_people
@@ -100,6 +103,8 @@ def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
 
 
 def document_ids(db: Database, choice: Choice) -> list[int]:
+    if choice.by:
+        return list(dict.fromkeys(document.number for document in documents(db, choice)))
     wanted = set(stored_documents.ids(db, choice.documents))
     return [number for number in texts.document_ids(db, choice.scope) if number in wanted]
 
@@ -159,9 +164,17 @@ def masker_of(db: Database, choice: Choice, path: Path) -> Masker | None:
         names = ", ".join(types.names_by_id(db).values())
         raise SpanseedError(f"There is no type “{unknown[0]}” to mask; the types are {names}.")
     masker = Masker({known[name_key(n)].name for n in choice.masked}, pseudonyms=choice.pseudonyms)
-    masker.learn(documents(db, replace(choice, scope=Scope.ALL, documents=ALL, by=None)))
-    masker.learn(documents(db, choice) if choice.by else ())
+    masker.learn(_marked_texts(db, choice))
     return masker
+
+
+def _marked_texts(db: Database, choice: Choice) -> Iterator[tuple[str, str]]:
+    """Each with its type's name. Disputed labels count, and those that an import left out."""
+    for document in documents(db, replace(choice, scope=Scope.ALL, documents=ALL, by=None)):
+        yield from ((document.text[s.start : s.end], s.label) for s in document.spans)
+        yield from offsets.left_out_of(document)
+    names = types.names_by_id(db)
+    yield from ((text, names[type_id]) for text, type_id in versions.labelled_texts(db))
 
 
 def _selection(choice: Choice) -> Selection:

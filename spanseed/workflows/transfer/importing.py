@@ -181,8 +181,10 @@ class _Writer:
         chosen = {
             (self.type_ids[span.label], document.text[span.start : span.end]): span.concept
             for span in document.spans
-            if span.concept
+            if span.concept and span.score is None
         }
+        guessed = sum(bool(span.concept) and span.score is not None for span in document.spans)
+        self.report.notes.add("Suggestions’ concepts, left out; load the vocabulary here", guessed)
         for (type_id, text), code in chosen.items():
             concept = vocabulary.concept_for(self.db, type_id, code, text)
             concept_choices.add(

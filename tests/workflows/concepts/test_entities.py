@@ -121,3 +121,22 @@ def test_the_workbook(project, tmp_path):
 def test_an_export_of_some_documents(project, tmp_path, choice, count):
     add_file(project, "b.jsonl", jsonl("[Zinc|Drug] again."))
     assert spanseed.export(project.folder, tmp_path / "out.jsonl", **choice)["confirmed"] == count
+
+
+def test_an_abbreviation_keeps_the_meaning_that_its_document_gives(project):
+    first, second = "[Multiple sclerosis|Event] ([MS|Event]).", "Mitral stenosis ([MS|Event])."
+    add_file(project, "b.jsonl", jsonl(first, second))
+
+    def codes():
+        return [span.concept for made in exported_documents(project)[3:] for span in made.spans]
+
+    choosing.set_code(project, entities(project)["Multiple sclerosis"], "G35", "me")
+    assert codes() == ["G35", "G35", None]
+    choosing.split(project, entities(project)["Multiple sclerosis"], ["MS"], "me")
+    assert codes() == ["G35", None, None]
+
+
+def test_an_id_that_nobody_reviewed_is_no_persons_choice(project):
+    span = {"start": 0, "end": 3, "label": "Drug", "score": 0.9, "concept": "T1"}
+    report = add_file(project, "b.jsonl", json.dumps({"text": "Tin.", "spans": [span]}))
+    assert (choosing.latest(project), "concepts, left out" in str(report.remarks())) == (None, True)

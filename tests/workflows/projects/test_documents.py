@@ -86,3 +86,29 @@ def test_only_a_copy_to_read_is_masked(project, tmp_path):
     add_file(project, "a.jsonl", jsonl("[Ann|Person] left."))
     with pytest.raises(spanseed.SpanseedError, match="html, docx, text"):
         spanseed.export(project.folder, tmp_path / "out.jsonl", mask=["Person"])
+
+
+@pytest.mark.parametrize(
+    ("labelled", "other", "masked"),
+    [
+        ("[Ann McDonald|P] left.", "Mrs McDonald, MCDONALD.", "Mrs [P], [P]."),
+        ("[Dr Wei Li|P] left.", "Dr Li is a Liar.", "Dr [P] is a Liar."),
+        ("[Anna Müller|P] kam.", "Müllers Haus, Mu\u0308ller.", "[P] Haus, [P]."),
+        ("[김철수|P] 씨가 왔다.", "김철수는 갔다.", "[P]는 갔다."),
+    ],
+)
+def test_a_name_is_masked_in_its_other_forms(project, tmp_path, labelled, other, masked):
+    add_file(project, "a.jsonl", jsonl(labelled, other))
+    spanseed.export(project.folder, tmp_path / "out.txt", mask=["P"])
+    assert masked in (tmp_path / "out.txt").read_text()
+
+
+def test_a_name_inside_a_longer_label_is_masked_and_a_summary_is_refused(project, tmp_path):
+    spans = [[0, 18, "Fund"], [0, 7, "Person"], [24, 26, "Person"]]
+    add_file(
+        project, "a.jsonl", json.dumps({"text": "Ann Lee Foundation paid Bo.", "spans": spans})
+    )
+    spanseed.export(project.folder, tmp_path / "out.txt", mask=["Person"])
+    assert "[PERSON] Foundation" in (tmp_path / "out.txt").read_text()
+    with pytest.raises(spanseed.SpanseedError, match="cannot be masked"):
+        spanseed.export(project.folder, tmp_path / "out.xlsx", format="summary", mask=["Person"])

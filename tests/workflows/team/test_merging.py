@@ -7,6 +7,7 @@ import pytest
 
 import spanseed
 from spanseed.storage.project import Project
+from spanseed.workflows.annotation import boundaries
 from spanseed.workflows.team.agreement import AgreementReport
 from tests.helpers import add_file, add_types, exported, jsonl, mark, rows
 
@@ -94,3 +95,33 @@ def test_a_copy_of_the_project_comes_back_again_and_again(project, tmp_path):
         assert exported(project, by="Bo") == [marked]  # and not what her copy had from us
     assert size(project) == (4, 4)
     assert (AgreementReport.of(project).overall().sentences, len(exported(project))) == (1, 2)
+
+
+def test_her_copy_of_my_old_labels_never_replaces_my_new_ones(project, tmp_path):
+    mark(project, 1, "Took [zinc|Drug].")
+    spanseed.export(project.folder, "monday.jsonl")
+    mark(project, 1, "Took zinc.")
+    hers = Project.create(tmp_path / "hers", "Hers")
+    spanseed.import_files(hers.folder, ["monday.jsonl"], person="Cy")
+    spanseed.archive(hers.folder, "hers.zip")
+    spanseed.import_files(project.folder, ["hers.zip"], person="Bo")
+    assert (exported(project), size(project)) == (["Took zinc."], (2, 4))
+
+
+def test_my_labels_do_not_become_hers_when_she_splits_a_sentence(project, tmp_path):
+    mark(project, 1, "Took [zinc|Drug].")
+    spanseed.archive(project.folder, "mine.zip")
+    spanseed.restore("mine.zip", "hers")
+    boundaries.split(Project.open(tmp_path / "hers"), 1, 1)
+    spanseed.archive("hers", "hers.zip")
+    spanseed.import_files(project.folder, ["hers.zip"], person="Bo")
+    assert size(project) == (1, 4)
+
+
+def test_a_disputed_text_is_not_replaced_by_a_copy(project):
+    bring(project, "a.jsonl", jsonl("Other [tin|Drug]."), "Ann")
+    bring(project, "b.jsonl", jsonl("[Other|Drug] tin."), "Bo")
+    Path("c.jsonl").write_text(jsonl("[Other tin|Drug].", "More."))
+    with pytest.warns(UserWarning, match="already labelled|another file"):
+        spanseed.import_files(project.folder, ["c.jsonl"], skip_duplicates=True)
+    assert exported(project, by="Ann") == ["Other [tin|Drug]."]

@@ -7,18 +7,23 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from spanseed.engine.errors import SpanseedError
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Status
 from spanseed.storage import leases, runs
 from spanseed.storage.project import Project
 from spanseed.storage.queues import ANY_STATUS, Queue
 from spanseed.storage.sentences import Label, Origin
 from spanseed.storage.team import Role
-from spanseed.workflows.annotation import boundaries, doubts, editor, guidelines, history
+from spanseed.storage.texts import Scope
+from spanseed.workflows.annotation import boundaries, bulk, doubts, editor, guidelines, history
 from spanseed.workflows.projects import entity_types
 from spanseed.workflows.team import agreement, dataset_card
 from spanseed.workflows.team.actor import ALONE, NotAllowedError
 from spanseed.workflows.team.agreement import AgreementReport, Sharing
 from spanseed.workflows.training import adapting
+from spanseed.workflows.transfer import exporting
+from spanseed.workflows.transfer.exporting import Choice
 from tests.helpers import (
     add_file,
     add_types,
@@ -75,6 +80,7 @@ def test_a_dispute_teaches_nothing_until_it_is_adjudicated(project, people):
     assert AgreementReport.of(project).overall().f1.value == 0
     decide_as(project, bo, 1)  # after the adjudication, and unlike it
     assert stored(project, 1).status is Status.DISPUTED
+    assert [v[0] for v in seen(project, cy, settled=True).versions] == ["Ann", "Adjudicated", "Bo"]
 
 
 def test_merging_the_types_in_dispute_settles_it(project, people):
@@ -140,7 +146,7 @@ def test_joining_keeps_each_persons_labels(project, people):
     ann, bo, _ = people
     decide_as(project, ann, 1, ZINC)
     decide_as(project, ann, 2)
-    decide_as(project, bo, 2, (12, 16, 2))
+    decide_as(project, bo, 2, (12, 16, 2), status=Status.DRAFT)
     recut = boundaries.join(project, 1, with_next=True)
     own = [seen(project, actor, recut.made[0]).sentence for actor in (ann, bo)]
     assert [(s.status, s.labels) for s in own] == [
@@ -148,7 +154,69 @@ def test_joining_keeps_each_persons_labels(project, people):
         ("draft", (Label(12, 16, 2),)),
     ]
     boundaries.undo(project, recut.gone, recut.made)
-    assert stored(project, 2).status is Status.DISPUTED
+    decide_as(project, bo, 2, (12, 16, 2))
+    with pytest.raises(SpanseedError, match="Adjudicate it first"):
+        boundaries.join(project, 1, with_next=True)
+
+
+@pytest.mark.parametrize("adjudicated", [False, True])
+def test_joining_keeps_what_was_settled(project, people, adjudicated):
+    ann, bo, cy = people
+    decide_as(project, ann, 1, BOTH_WORDS if adjudicated else ZINC)
+    decide_as(project, ann if adjudicated else bo, 2, (12, 16, 2))
+    if adjudicated:
+        decide_as(project, cy, 1, ZINC, settles=True)
+    recut = boundaries.join(project, 1, with_next=True)
+    assert exported(project) == ["[Zinc|Drug] helps. [Zinc|Metal] helps."]
+    boundaries.undo(project, recut.gone, recut.made)
+    assert exported(project) == ["[Zinc|Drug] helps. [Zinc|Metal] helps."]
+
+
+def test_a_bulk_label_reaches_every_draft_and_shows_nobodys(project, people):
+    ann, bo, _ = people
+    decide_as(project, ann, 1, (5, 10, 2), status=Status.DRAFT)
+    bulk.apply(project, bulk.occurrences(project, ["zinc"], 1), accept=True, title=str, author="")
+    assert seen(project, ann).sentence.labels == (Label(*ZINC), Label(5, 10, 2))
+    assert seen(project, bo).sentence.labels == (Label(*ZINC),)
+    bulk.undo(project, bulk.latest(project).id, "")
+    assert [len(seen(project, actor).sentence.labels) for actor in (ann, bo)] == [1, 0]
+
+
+def test_a_skipped_sentence_goes_to_somebody_else(project, people):
+    decide_as(project, people[0], 1, status=Status.SKIPPED)
+    assert (1 in dealt(project, people[0]), 1 in dealt(project, people[1])) == (False, True)
+
+
+def test_a_document_stays_hers_while_she_works_in_it(project, people, monkeypatch):
+    add_file(project, "b.txt", "Tin helps. " * 40)
+    editor.document_part(project, 13, people[0])
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + leases.LEASE_SECONDS - 60)
+    decide_as(project, people[0], 13)
+    monkeypatch.setattr(time, "time", lambda: now + leases.LEASE_SECONDS + 60)
+    assert dealt(project, people[1], range(13)) == []
+
+
+def test_the_type_filter_tells_nothing_of_other_peoples_labels(project, people):
+    ann, bo, _ = people
+    agreement.set_sharing(project, Sharing(1, unassisted=False), ALONE)
+    decide_as(project, ann, 1, ZINC)
+    assert editor.next_cards(project, Queue(type_ids=[1]), 0, (), actor=bo) == []
+    decide_as(project, bo, 1, ZINC_AS_METAL)
+    own = Queue(statuses=[Status.CONFIRMED], type_ids=[2])
+    assert len(editor.next_cards(project, own, 0, (), actor=bo)) == 1
+
+
+def test_disputed_labels_are_masked_and_split_but_never_guessed(project, people, tmp_path):
+    ann, bo, _ = people
+    predict(project, runs.LIVE, 1, (5, 10, 2, 0.9))
+    decide_as(project, ann, 1, ZINC)
+    decide_as(project, bo, 1)
+    assert "|" not in exported(project, "all")[0]
+    with project.reading() as db:
+        assert exporting.document_ids(db, Choice(by="Ann")) == [1]
+    exporting.write(project, tmp_path / "a.txt", Choice(scope=Scope.ALL, masked=["Drug"]), Notes())
+    assert "Zinc" not in (tmp_path / "a.txt").read_text()
 
 
 def test_a_flag_outlasts_a_join_until_it_is_settled(project, people):
@@ -159,7 +227,7 @@ def test_a_flag_outlasts_a_join_until_it_is_settled(project, people):
     (card,) = editor.next_cards(project, queue, 0, (), actor=cy)
     assert (card.sentence.id, card.flags[0].note) == (joined, "A drug?")
     doubts.settle(project, card.flags[0].id, bo)
-    assert doubts.count_open(project, cy) == 1
+    assert seen(project, cy, joined).flags == card.flags
     doubts.settle(project, card.flags[0].id, cy)
     assert editor.next_cards(project, queue, 0, (), actor=cy) == []
 

@@ -101,7 +101,7 @@ class Editor {
     const dialog = document.querySelector("[role=dialog]");
     // Streamlit's asks about the internet. The editor works on without a server, and says so.
     if (dialog?.textContent.startsWith("Connection error")) dialog.querySelector("[aria-label=Close]")?.click();
-    if (this.#hadDialog && !dialog) this.#focus();
+    if (this.#hadDialog && !dialog && this.panels.prompt.hidden) this.#focus();
     this.#hadDialog = Boolean(dialog);
   }
 

@@ -71,7 +71,8 @@ export class Sheet {
       }
     }
     const commonest = [...found.values()].sort((a, b) => b.count - a.count).slice(0, MOST_ENTITIES);
-    this.entities.replaceChildren(element("h3", "", "In this document"));
+    const isPart = cards[0]?.before?.sameDocument || cards.at(-1)?.after?.sameDocument;
+    this.entities.replaceChildren(element("h3", "", isPart ? "In this part of the document" : "In this document"));
     for (const { id, name, colour } of types) {
       const buttons = commonest
         .filter(({ type }) => type === id)
