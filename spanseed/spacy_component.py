@@ -29,7 +29,8 @@ class Component:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.model.types)
+        """`spacy.load` asks too early, when the original folder may be gone."""
+        return tuple(self.model.types) if self.folder.is_dir() or "model" in vars(self) else ()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))

@@ -129,3 +129,16 @@ def test_people_at_once_lose_nothing_and_get_no_sentence_twice(bench, tmp_path):
     )
     result = bench("team", "pills --people 4 --seconds 4 --kills 1 --pace 0.02")
     assert re.search(r"Lost: 0\. Dealt to two on purpose: [1-9]\d*; by mistake: 0", result.stdout)
+
+
+def test_a_concept_that_the_vocabulary_lacks_is_right_as_none(tmp_path):
+    (tmp_path / "terms.csv").write_text("term,type,id\nzinc oxide,Drug,D1\niron,Drug,D2\n")
+    truths = {"zinc oxide": "D1", "iron": "D1", "whisky": "D9", "tin": None}
+    rows = [
+        {"text": text, "spans": [{"start": 0, "end": len(text), "label": "Drug", "concept": code}]}
+        for text, code in truths.items()
+    ]
+    (tmp_path / "dev.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    result = CliRunner().invoke(main, ["bench", "concepts", str(tmp_path), ".", "--size", "30"])
+    assert "66.7% of 3 mentions right" in result.stdout
+    assert "searches" in result.stdout

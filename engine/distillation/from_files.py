@@ -30,6 +30,7 @@ def distil(
     *,
     labelled: Path | None,
     check: Path | None,
+    reading: ReadOptions,
     options: AdaptOptions,
     on_progress: OnProgress,
 ) -> None:
@@ -37,8 +38,7 @@ def distil(
     check_writable(out)
     types = teacher.tagger.types
     examples, check_set = (
-        read_task(path, types, None, ReadOptions()).examples if path else []
-        for path in (labelled, check)
+        read_task(path, types, None, reading).examples if path else [] for path in (labelled, check)
     )
     held_out = {_key(example.words) for example in check_set}
     examples = [example for example in examples if _key(example.words) not in held_out]

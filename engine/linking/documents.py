@@ -23,7 +23,7 @@ def linked(
     encoder: PhraseEncoder | None,
     notes: Notes,
 ) -> Iterator[Document]:
-    """A span is linked to the terms of its type or of no type. Any earlier concept goes."""
+    """A span is linked to the terms of its type or of no type. Without any, it stays as it is."""
     by_type: dict[str, list[Synonym]] = defaultdict(list)
     for synonym in vocabulary:
         by_type[name_key(synonym.type)].append(synonym)
@@ -40,8 +40,10 @@ def linked(
     def with_concept(span: Span, readings: tuple[str, str]) -> Span:
         if not type_of(span) and "" not in by_type:
             notes.add(f"Spans of the type {span.label}, which the vocabulary lacks")
-        found = (known[type_of(span), text] for text in readings)
-        return replace(span, concept=next(filter(None, found), None))
+            return span
+        concept = next(filter(None, (known[type_of(span), text] for text in readings)), None)
+        notes.add("Earlier concepts, replaced", span.concept not in (None, concept))
+        return replace(span, concept=concept)
 
     stream = iter(documents)
     while batch := list(islice(stream, _DOCUMENTS_AT_ONCE)):

@@ -21,7 +21,7 @@ WEIGHTS = "weights.safetensors"
 INNER = "inner"  # the folder of a nested model's second half
 # What makes up a model of any kind. A trainer's logs, pickled arguments and checkpoints do not.
 MODEL_FILE = re.compile(
-    rf"({INNER}/)?[\w-]+\.(json|safetensors|txt|model|codes|md)"
+    rf"({INNER}/)?\w[\w.-]*\.(json|safetensors|txt|model|codes|md)"
     r"|pytorch_model\.bin|onnx/model\w*\.onnx"
 )
 

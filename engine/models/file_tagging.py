@@ -10,6 +10,7 @@ from pathlib import Path
 
 from spanseed.engine import formats
 from spanseed.engine.formats.options import ReadOptions
+from spanseed.engine.formats.writing import UNCONFIRMED
 from spanseed.engine.io.spool import Spool
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.models.inference import sentences_of, with_predictions
@@ -74,8 +75,10 @@ def write_tagged(
 
     documents = corpus.documents()
     tagged = with_predictions(documents, found(), corpus.sentence_count, on_progress, min_score)
-    formats.write(tagged, out, format, Notes())
+    formats.write(tagged, out, format, notes := Notes())
     journal.path.unlink(missing_ok=True)
+    del notes.counts[UNCONFIRMED]  # of course: they are a model's
+    notes.warn()
 
 
 class _Journal:

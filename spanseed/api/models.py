@@ -123,7 +123,7 @@ class Model:
             check: Labelled sentences that stay out of training, to score both for the model card.
             student: The encoder to train. By default MiniLM, multilingual if this model is.
             seed: The same seed gives the same student.
-            reading: How to read `texts`, as for `convert`.
+            reading: How to read the files, as for `convert`.
             progress: As for `load`.
         """
         from spanseed.engine.distillation import from_files  # it brings in torch
@@ -138,6 +138,7 @@ class Model:
                 Path(out),
                 labelled=_path(labelled),
                 check=_path(check),
+                reading=read_options(reading),
                 options=AdaptOptions(
                     encoder=str(student) if student else None, seed=seed, device=self._device
                 ),

@@ -75,4 +75,15 @@ def time_team(data: Path, corpus: str, **options: Any) -> None:
     print_lines(team.measure(data / corpus, **options))
 
 
-COMMANDS = [time_tagging, time_large_projects, time_gpu, kill_server, time_team]
+@click.command("concepts")
+@click.argument("data", type=PATH)
+@click.argument("corpus")
+@click.option("--size", type=COUNT, default=500_000, show_default=True, help="Terms, for timing.")
+def time_linking(data: Path, corpus: str, size: int) -> None:
+    """Score the linking of mentions to concepts, and time it with a large vocabulary."""
+    from spanseed.benchmarks import concepts  # it brings in pandas
+
+    print_lines(concepts.measure(data / corpus, size))
+
+
+COMMANDS = [time_tagging, time_large_projects, time_gpu, kill_server, time_team, time_linking]

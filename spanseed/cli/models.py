@@ -130,6 +130,7 @@ def tag(
 @click.option("--seed", type=int, default=0, show_default=True)
 @device
 @reading
+@reading_labels
 def distil(model: Path, texts: Path, out: Path, device: str, **options: Any) -> None:
     """Have MODEL teach a small, fast, standard model on TEXTS."""
     texts.stat()

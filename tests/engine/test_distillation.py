@@ -172,7 +172,9 @@ def test_spacy_batches_and_keeps_the_model(folder, tmp_path):
     nlp.add_pipe("spanseed", config={"model": str(tmp_path / "model")})
     nlp.to_disk(tmp_path / "pipeline")
     shutil.rmtree(tmp_path / "model")
-    empty, doc = spacy.load(tmp_path / "pipeline").pipe(["", SENTENCE])
+    loaded = spacy.load(tmp_path / "pipeline")
+    assert loaded.pipe_labels["spanseed"] == nlp.pipe_labels["spanseed"] != []
+    empty, doc = loaded.pipe(["", SENTENCE])
     assert [(ent.text, ent.label_) for ent in [*empty.ents, *doc.ents]] == [("She", "WHO"), *FOUND]
     assert len(doc.spans["spanseed"].attrs["scores"]) == 2
 
