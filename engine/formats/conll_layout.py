@@ -19,6 +19,7 @@ DOCUMENT_MARKER = "-DOCSTART-"
 _SAMPLE_LINES, _TITLE_LINES = 600, 10
 _WIDEST = 12
 _ID = re.compile(r"\d+([-.]\d+)?")  # a word's number, or as in CoNLL-U, a range of them
+_SEVERAL = re.compile(r"[\s,\[]")  # a cell with a whole sentence's tags
 _CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})  # CoNLL-2003 has a column of B-NP too
 _WORD_HEADINGS = ("word", "words", "token", "tokens")
 _TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "nertag", "nertags")
@@ -87,6 +88,10 @@ def find(file: File, options: ReadOptions) -> Layout:
 def looks_tagged(file: File, options: ReadOptions) -> bool:
     """Whether a .txt or a table is really a word and its tag on each line."""
     layout, rows = _best_reading(file, options)
+    if layout.top and not layout.has_title:  # the header names a word's column and a tag's
+        singles = [tag for tag in layout.tags_in(rows) if not _SEVERAL.search(tag)]
+        if any(map(tag_schemes.has_prefix, singles)) and len(singles) > len(rows) / 2:
+            return True
     found = layout.tags_in([row for row in rows if all(cell.count(" ") < 2 for cell in row)])
     if not found or layout.width > _WIDEST or len(found) < 0.9 * len(rows):
         return False
@@ -107,7 +112,8 @@ def _best_reading(file: File, options: ReadOptions) -> tuple[Layout, Rows]:
         return count, count > 0 and layout.separator not in (None, "\t")  # as in "John, B-PER"
 
     lines = list(islice(io.StringIO(file.head(options.encoding), newline=""), _SAMPLE_LINES))
-    separators = "\t" if any("\t" in line for line in lines) else ",;|"
+    tabbed = sum("\t" in line for line in lines)  # a few may be strays, inside cells
+    separators = "\t" * (tabbed > 0) + ",;|" * (tabbed < len(lines) / 2)
     return max((_reading(lines, separator) for separator in (None, *separators)), key=merit)
 
 

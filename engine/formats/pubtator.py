@@ -76,9 +76,15 @@ def _document(
             notes.add("Relations, skipped")
         else:
             raise SpanseedError("expected ID|t|title, ID|a|abstract, or a mention parted by tabs")
-    text = " ".join(filter(None, parts))
+    text, trimmed = (" ".join(filter(None, own)) for own in (parts, map(str.rstrip, parts)))
+    if _misquoted(trimmed, claims) < _misquoted(text, claims):
+        text = trimmed  # the offsets may not count spaces that an editor left at a line's end
     columns: dict[str, Any] = {"id": name}
     spans = offsets.resolved(text, claims, options.offsets, "codepoints") if options.labels else []
     kept = offsets.without_overlaps(text, spans, columns, options, notes)
     status = Status.CONFIRMED if options.labels else Status.UNSEEN
     return replace(from_text(text, kept, status, options.language), columns=columns)
+
+
+def _misquoted(text: str, claims: Iterable[Claim]) -> int:
+    return sum(text[span.start : span.end] != quote for span, quote in claims)

@@ -60,6 +60,18 @@ def test_by_spelling_abbreviation_and_meaning_or_not_at_all(tmp_path, monkeypatc
     ]
 
 
+def test_a_second_vocabulary_leaves_the_ids_of_other_types(tmp_path):
+    drug = {"start": 0, "end": 4, "label": "Drug", "concept": "Z1"}
+    disease = {"start": 10, "end": 24, "label": "Disease", "concept": "old"}
+    row = {"text": "Zinc gave kidney failure.", "spans": [drug, disease]}
+    (tmp_path / "in.jsonl").write_text(json.dumps(row))
+    (tmp_path / "terms.csv").write_text(TERMS)
+    with pytest.warns(UserWarning, match="vocabulary lacks: 1|Earlier concepts, replaced: 1"):
+        spanseed.link(tmp_path / "in.jsonl", tmp_path / "terms.csv", tmp_path / "out.jsonl")
+    spans = json.loads((tmp_path / "out.jsonl").read_text())["spans"]
+    assert spans == [drug, disease | {"concept": "D2"}]
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [

@@ -118,8 +118,8 @@ def _assignment(project: Project) -> _Assignment | None:
         within = document_filter(project, "adjudicate")
         return _Assignment(
             Queue(statuses=[Status.DISPUTED], settled=True, documents=within),
-            "People labelled these differently. Pick a version with **,** and **.** or edit, "
-            "then accept. Their own labels stay as they are.",
+            "People labelled these differently. Click a version, or press `,` or `.` for it. Edit "
+            "if need be, and accept. Their own labels stay as they are.",
             f"No more sentences are disputed{' in these documents' * bool(within)}.",
             "Agreement",
         )

@@ -21,7 +21,7 @@ _ROLES = {
 def show() -> None:
     st.title("Team", anchor=False)
     st.write(
-        "Send each person her own link. Whoever has it can sign in as her for "
+        "Send each person their own link. Whoever has it can sign in as them for "
         f"{members.LINK_DAYS} days, so send it as you would a password."
     )
     projects = _projects()
@@ -69,7 +69,7 @@ def _card(member: Member, projects: Mapping[str, tuple[str, Project]]) -> None:
     elif member.nonce:
         st.code(members.link_of(member), language=None, wrap_lines=True)
     else:
-        st.caption("Revoked: her link no longer works, and she is signed out. Her labels stay.")
+        st.caption("Revoked and signed out. The link no longer works, and the labels stay.")
 
 
 def _choices(

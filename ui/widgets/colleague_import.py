@@ -17,18 +17,18 @@ _RESULT_KEY = "colleague-merged"
 
 def colleague_import(project: Project) -> None:
     st.write(
-        "Add her export, or an archive of her project. Her labels are kept beside yours, on the "
-        "texts that you share. You can do this again whenever she has more."
+        "Add a colleague’s export, or an archive of their project. Their labels are kept beside "
+        "yours, on the texts that you share. You can do this again whenever they have more."
     )
     name = st.selectbox(
         "Whose labels",
         agreement.names(project)[1:],
         None,
-        placeholder="Type her name",
+        placeholder="Type a name",
         accept_new_options=True,
     )
-    uploaded = st.file_uploader("Her files", reading.SUFFIXES, True, key="colleague-files")
-    if st.button("Merge her labels", disabled=not (name and uploaded)):
+    uploaded = st.file_uploader("Their files", reading.SUFFIXES, True, key="colleague-files")
+    if st.button("Merge their labels", disabled=not (name and uploaded)):
         files = bundles.with_companions([File.of(one.name, one.getvalue()) for one in uploaded])
         options = preferences.reading_options(project)
         with showing_errors(), st.spinner("Merging…"):
@@ -43,7 +43,7 @@ def colleague_import(project: Project) -> None:
         new = f" {counted(report.added.documents, 'new document')} came too." * bool(
             report.added.documents
         )
-        st.success(f"Her labels are new on {counted(report.relabelled, 'sentence')}.{new}")
+        st.success(f"Their labels are new on {counted(report.relabelled, 'sentence')}.{new}")
         for remark in report.remarks():
             st.warning(literal(remark))
         if st.button("See how far you agree"):

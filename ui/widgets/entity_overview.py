@@ -16,6 +16,7 @@ from spanseed.workflows.quality import checking
 from spanseed.workflows.records import DocumentFilter, Project, StoredType
 
 _MOST_ROWS, _MOST_BARS, _MOST_DOCUMENTS = 500, 10, 500
+_LONG_COLUMNS = ("Entity", "Spellings")  # they would push the counts out of sight
 
 _Types = Mapping[int, StoredType]
 
@@ -95,7 +96,7 @@ def _table(shown: Sequence[Entity], types: _Types) -> list[Entity]:
         on_select="rerun",
         key=key,
         height=min(330, 38 + 35 * len(rows)),
-        column_config={"Spellings": st.column_config.TextColumn(width=260)},
+        column_config={name: st.column_config.TextColumn(width=200) for name in _LONG_COLUMNS},
     )
     return [shown[row] for row in state["selection"]["rows"]]
 

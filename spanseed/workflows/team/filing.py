@@ -69,7 +69,7 @@ class Filer:
         if earlier and (earlier.status, list(earlier.labels)) == (status, drawn):
             return
         if earlier and source.created_at and source.created_at < earlier.created_at:
-            self.notes.add("Sentences left as they are, since her labels here are newer")
+            self.notes.add("Sentences left as they are, since this person’s labels here are newer")
             return
         if (words := cut_at_spans(sentence.words, spans)) != list(sentence.words):
             texts.set_words(self.db, sentence.id, words)

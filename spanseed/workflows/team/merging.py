@@ -64,7 +64,7 @@ def import_as(
                         provenances = [Provenance(name)] * len(document.sentences)
                         merge.add(document, person, provenances, complete=file.complete)
                         linked = sum(bool(span.concept) for span in document.spans)
-                        report.notes.add("Her labels’ concepts, left out", linked)
+                        report.notes.add("The colleague’s concepts, left out", linked)
             for origin, copy in copies:
                 _merge_project(db, copy, origin, name, owner, report)
             report.added.labels += Counter(filer.labels)
