@@ -21,7 +21,7 @@ from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_LAYERS = {_ENGLISH: 3, _MULTILINGUAL: 4}
+_LAYERS = {_ENGLISH: 6, _MULTILINGUAL: 6}
 _MULTILINGUAL_VOCABULARY = 100_000  # mBERT has 119,547 pieces, and English encoders 50,000 at most
 
 
