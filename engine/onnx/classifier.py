@@ -15,6 +15,7 @@ from spanseed.engine.records import Words
 # Students are trained on inputs up to this long, and attention's cost grows with the square.
 STUDENT_ROOM = 254
 _INPUTS_IN_A_TASK = 16
+_SLOWER_FUSIONS = ("SkipLayerNormFusion",)  # its kernel takes longer than the two it replaces
 
 
 class OnnxClassifier:
@@ -23,7 +24,7 @@ class OnnxClassifier:
     def __init__(self, folder: ModelFolder) -> None:
         try:
             self._vocabulary = Vocabulary(folder.path / TOKENIZER)
-            self._session = session_of(folder.path / QUANTISED_ONNX)
+            self._session = session_of(folder.path / QUANTISED_ONNX, without=_SLOWER_FUSIONS)
         except Exception as error:  # neither library has a class for its errors
             raise checkpoint.damaged(folder.path) from error
 
