@@ -12,13 +12,13 @@ from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
 _SYMBOL_FIELD = re.compile(
-    r'\{\\field\s*\{\\\*\\fldinst\s*\{?[^{}]*?SYMBOL (\d{2,3}) \\\\f "Symbol"'
-    r"[^{}]*\}?\}\s*\{\\fldrslt[^{}]*\}\}"
+    r'\{\\field\s*\{\\\*\\fldinst\s*+\{?[^{}]{0,200}?SYMBOL (\d{2,3}) \\\\f "Symbol"'
+    r"[^{}]{0,200}\}?\}\s*\{\\fldrslt[^{}]*\}\}"
 )
 _SYMBOL_FONT = re.compile(r"(\\f\d{1,6})\b(?:[^{};]|\{[^{}]{0,40}\}){0,200}?\bSymbol\s*[;{]")
 _TOKEN = re.compile(
     r"(?P<unicode>\\u-?\d+ ?(?:\\'\w\w|\?)?)|\\'(?P<hex>[0-9a-fA-F]{2})|(?P<text>[^\\{}]+)"
-    r"|(?P<word>\\[a-zA-Z]+-?\d*) ?|\\.|.",
+    r"|(?P<word>\\[a-zA-Z]+-?\d{0,10}) ?|\\.|.",
     re.DOTALL,
 )
 
@@ -53,6 +53,10 @@ def _as_shown(source: str) -> Iterator[str]:
             styles.append(style)
         elif piece == "}" and styles[1:]:
             styles.pop()
+        elif style.is_font_table:
+            piece = _font_entry(token["word"] or "")
+        elif token["word"] == r"\field":
+            piece = "{}"  # or striprtf would write a link's address into the text
         elif token["word"]:
             styles[-1] = _after(token["word"], style, fonts)
         elif style.is_deleted and token.lastgroup:
@@ -64,8 +68,15 @@ def _as_shown(source: str) -> Iterator[str]:
         yield piece
 
 
+def _font_entry(word: str) -> str:
+    """Only a font's number and character set, a font a line: striprtf is slow on longer lines."""
+    if word.removeprefix(r"\fcharset").isdigit():
+        return f"{word} font;"
+    return f"\n{word} " if word.removeprefix(r"\f").isdigit() else ""
+
+
 def _after(word: str, style: _Style, symbol_fonts: set[str]) -> _Style:
-    if word == r"\fonttbl" or style.is_font_table:
+    if word == r"\fonttbl":
         return _Style(is_font_table=True)
     if word in (r"\deleted", r"\deleted0"):
         return style._replace(is_deleted=word == r"\deleted")

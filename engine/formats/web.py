@@ -4,6 +4,7 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from spanseed.engine.errors import InputError
 from spanseed.engine.formats import plain
@@ -11,6 +12,8 @@ from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
+
+MAX_HEADER_CHARACTERS = 32_000
 
 _HEADERS = ("subject", "from", "to", "date")
 _BLOCKS = ("div", "p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "caption", "dt", "dd")
@@ -27,8 +30,18 @@ def read_html(file: File, options: ReadOptions, notes: Notes) -> Iterator[Docume
 
 def read_email(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """The subject and the body. The sender, the recipients and the date become columns."""
+
+    @cache  # the parser would read a header anew at each look, in time that grows with its square
+    def header(name: str, value: str) -> str:
+        if len(value) > MAX_HEADER_CHARACTERS:
+            problem = f"its {name} header is over {MAX_HEADER_CHARACTERS:,} characters"
+            raise InputError(file.name, None, problem)
+        parsed: str = email.policy.default.header_factory(name, value)
+        return parsed
+
     try:
-        message = email.message_from_bytes(file.data(), policy=email.policy.default)
+        policy = email.policy.default.clone(header_factory=header)
+        message = email.message_from_bytes(file.data(), policy=policy)
         columns = {name: _sound(str(message[name])) for name in _HEADERS if message[name]}
         body = message.get_body(("plain", "html"))
         text = ""
@@ -37,6 +50,8 @@ def read_email(file: File, options: ReadOptions, notes: Notes) -> Iterator[Docum
             data = bytes(body.get_payload(decode=True))
             text = data.decode(options.encoding or stated, "replace")
         notes.add("Attachments, skipped", sum(1 for _ in message.iter_attachments()))
+    except InputError:
+        raise
     except Exception as error:  # the parser has many ways to fail on a broken header
         raise InputError(file.name, None, "is damaged, or is no e-mail message") from error
     if body and body.get_content_subtype() == "html":

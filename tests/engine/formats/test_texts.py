@@ -46,6 +46,8 @@ ARTICLES = {
     r'{\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 12}{\fldrslt\f3\fs24}}g of zinc.}',
     "c.rtf": r"{\rtf1{\fonttbl{\f0 Times;}{\f1 Symbol;}}Zinc & rash\par She took "
     r"{\deleted 5 }50 {\f1 m}g of zinc.}",
+    "link.rtf": r"{\rtf1 Zinc & rash\par She took 50 \'b5g of "
+    r'{\field{\*\fldinst{HYPERLINK "http://a.example"}}{\fldrslt{\ul zinc}}}.}',
     "a.odt": odt(),
     "b.ris": f"TY  - JOUR\nTI  - {TITLE}\nAB  - She took 50 µg\nAB  - of zinc.\nER  - \n",
     "a.ris": f"TY  - JOUR\r\nTI  - {TITLE}\r\nAB  - {BODY}\r\nER  - \r\n",
@@ -74,6 +76,17 @@ def test_one_article_in_every_format(name):
 )
 def test_latin_1_means_what_it_means_to_a_browser(name, content):
     assert parse(name, content)[0].text.strip() == "“zinc”"
+
+
+def test_an_rtf_font_names_its_code_page():
+    fonts = r"{\fonttbl{\f0\fnil Times;}{\f1\fswiss\fcharset204{\*\panose 02}Arial;}}"
+    (made,) = parse("a.rtf", rf"{{\rtf1\ansi{fonts}\f0 \'e9 \f1 \'f6\'e8\'ed\'ea}}")
+    assert made.text == "é цинк"
+
+
+def test_a_huge_mail_header_is_refused():
+    with pytest.raises(SpanseedError, match="To header is over 32,000"):
+        parse("a.eml", f"Subject: Zinc\nTo: {'a@b.example, ' * 3000}\n\nHello.")
 
 
 def test_comments_and_footnotes_do_not_break_a_sentence():
