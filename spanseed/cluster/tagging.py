@@ -114,8 +114,12 @@ def _predictions(
     files = {
         name: (model / name).read_bytes() for name in checkpoint.files_in(model) if name != ONNX
     }
-    # Reading claims no core, as the workers may have them all.
-    results = read_binary_files(f"local://{shards}", override_num_blocks=count, num_cpus=0).map(
+    # Reading claims no core, as the workers may have them all. So only `concurrency` keeps Ray
+    # from starting a process for each shard.
+    read = read_binary_files(
+        f"local://{shards}", override_num_blocks=count, num_cpus=0, concurrency=1
+    )
+    results = read.map(
         _Worker,
         fn_constructor_args=([ray.put(files)], "cuda" if on_gpu else "cpu", full_precision),
         compute=ActorPoolStrategy(size=min(workers, count)),
