@@ -10,6 +10,7 @@ from spanseed.engine.evaluation.agreement import Agreement
 from spanseed.ui import identity
 from spanseed.ui.navigation import go_to
 from spanseed.ui.widgets import charts
+from spanseed.ui.widgets.document_filter import document_filter
 from spanseed.ui.widgets.guidelines import guidelines_editor
 from spanseed.ui.widgets.text import counted, in_range, percent, showing_errors
 from spanseed.workflows.projects.overview import Overview
@@ -28,15 +29,17 @@ def show(project: Project) -> None:
             "Only you label here. Add a colleague’s labels under Texts, or start a team server."
         )
         return
-    report, disputed = AgreementReport.of(project), overview.tally.disputed
+    disputed = overview.tally.disputed
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"Disputed: **{counted(disputed, 'sentence')}**. Until they are adjudicated, they "
             "teach nothing and are not exported.",
             width="stretch",
         )
+        within = document_filter(project, "agreement")
         if st.button("Adjudicate", type="primary", disabled=not disputed):
             go_to("Label", adjudicate=1)
+    report = AgreementReport.of(project, within)
     figures, differences, people, rules = st.tabs(
         ["Figures", "Disagreements", "People", "Guidelines"]
     )

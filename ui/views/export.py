@@ -121,7 +121,7 @@ def show(project: Project) -> None:
                 f"{name}-README.md",
                 primary=False,
             )
-            st.caption("To go with the labels: counts, guidelines, agreement, and how they began.")
+            st.caption("The whole project’s counts, guidelines, agreement, and how its labels began.")
 
 
 def _choice(project: Project, overview: Overview, purpose: str, usual: RememberedChoices) -> Choice:

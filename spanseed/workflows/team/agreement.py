@@ -9,7 +9,8 @@ from typing import NamedTuple, Self, TypeVar
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.evaluation.agreement import Agreement, Double, agreement, kind_of
-from spanseed.storage import people, sentences, settings, types, versions
+from spanseed.storage import documents, people, sentences, settings, types, versions
+from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import Origin
 from spanseed.storage.team import Role
@@ -56,14 +57,15 @@ class AgreementReport:
     progress: list[PersonsProgress]
 
     @classmethod
-    def of(cls, project: Project) -> Self:
+    def of(cls, project: Project, within: DocumentFilter = ALL) -> Self:
+        """People's progress is that in the whole project."""
         with project.reading() as db:
             done = versions.progress(db)
             own = [
                 PersonsProgress(name, *done.get(n, (0, 0, None)))
                 for n, name in people.names(db).items()
             ]
-            return cls(list(_compared(db)), own)
+            return cls(list(_compared(db, within)), own)
 
     def overall(self) -> Agreement:
         return agreement([one.double for one in self.compared])
@@ -108,13 +110,16 @@ def set_sharing(project: Project, wanted: Sharing, actor: Actor) -> None:
         settings.put(db, "unassisted", "on" if wanted.unassisted else "off")
 
 
-def _compared(db: Database) -> Iterator[Compared]:
+def _compared(db: Database, within: DocumentFilter) -> Iterator[Compared]:
     ids, who, type_names = (
         list(versions.doubly_labelled(db)),
         people.names(db),
         types.names_by_id(db),
     )
     stored = sentences.by_ids(db, ids)
+    if within:
+        chosen = set(documents.ids(db, within))
+        ids = [number for number in ids if stored[number].document_id in chosen]
     for number, known in versions.of(db, ids).items():
         confirmed = sorted(versions.confirmed_by_people(known), key=lambda own: own.person)
         for both in combinations(confirmed, 2):

@@ -11,6 +11,7 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Status
 from spanseed.storage import leases, runs
+from spanseed.storage.documents import DocumentFilter
 from spanseed.storage.project import Project
 from spanseed.storage.queues import ANY_STATUS, Queue
 from spanseed.storage.sentences import Label, Origin
@@ -81,6 +82,15 @@ def test_a_dispute_teaches_nothing_until_it_is_adjudicated(project, people):
     decide_as(project, bo, 1)  # after the adjudication, and unlike it
     assert stored(project, 1).status is Status.DISPUTED
     assert [v[0] for v in seen(project, cy, settled=True).versions] == ["Ann", "Adjudicated", "Bo"]
+
+
+def test_agreement_on_one_file(project, people):
+    add_file(project, "b.txt", "Iron helps.")
+    for actor, label in zip(people, (ZINC, ZINC_AS_METAL), strict=False):
+        decide_as(project, actor, 1, label)
+        decide_as(project, actor, 13, ZINC)
+    filters = [DocumentFilter(source_ids=ids) for ids in [(), (1,), (2,)]]
+    assert [AgreementReport.of(project, f).overall().f1.value for f in filters] == [0.5, 0, 1]
 
 
 def test_merging_the_types_in_dispute_settles_it(project, people):
