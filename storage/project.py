@@ -18,13 +18,11 @@ from sqlite_utils import Database
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.io.atomic import staged
-from spanseed.storage import migrations, settings
+from spanseed.storage import connections, migrations, settings
 
 __all__ = ["DATABASE", "Database", "Project"]
 
 DATABASE = "project.sqlite"
-# A large import is one transaction, and the other writers wait for it.
-_PATIENCE_SECONDS = 600
 _BACKUPS_KEPT = 10
 _REASON_LENGTH = 55  # at four bytes each, a file name still fits
 
@@ -158,14 +156,7 @@ class Project:
         if not os.access(self.folder, os.W_OK) and not Path(f"{path}-wal").exists():
             mode = "ro&immutable=1"  # even a reader would otherwise make files beside it
         try:
-            with closing(
-                sqlite3.connect(database_uri(path, mode), _PATIENCE_SECONDS, uri=True)
-            ) as connection:
-                connection.execute("PRAGMA foreign_keys = ON")
-                connection.execute("PRAGMA synchronous = FULL")
-                connection.execute("PRAGMA cache_size = -20000")  # kB; it speeds large imports
-                # Or each insert that has a trigger journals its pages to a temporary file.
-                connection.execute("PRAGMA temp_store = MEMORY")
+            with connections.to(database_uri(path, mode)) as connection:
                 yield Database(connection, execute_plugins=False)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # our fault, not the user's

@@ -1,11 +1,13 @@
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.storage import migrations, types
+from spanseed.storage.connections import reusing_connections
 from spanseed.storage.project import DATABASE, Project
 from tests.helpers import add_file, decide, exported, jsonl, rows
 
@@ -43,6 +45,22 @@ def test_a_failed_transaction_leaves_nothing(project):
         types.add(db, "Drug")
         types.add(db, "drug")
     assert rows(project, "SELECT * FROM types") == []
+
+
+def test_a_reused_connection_keeps_transactions_apart(project):
+    with reusing_connections():
+        with project.writing() as first:
+            types.add(first, "Drug")
+            with project.reading() as inner:
+                assert types.all_types(inner) == []
+        with suppress(ZeroDivisionError), project.writing() as failing:
+            types.add(failing, "Lost")
+            raise ZeroDivisionError
+        assert failing.conn is inner.conn
+        with project.reading() as last:
+            assert [one.name for one in types.all_types(last)] == ["Drug"]
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        last.execute("SELECT 1")
 
 
 def test_writers_wait_for_each_other(project):

@@ -131,11 +131,11 @@ def _route(
 ) -> Route:
     def answer(body: _Body, member: Member | None) -> Response:
         try:
-            project = catalog.open_project(body.project, body.uid)
-            actor = members.actor_in(project, member)
-            if body.person not in (None, actor.person):
-                raise NotAllowedError("Somebody else has signed in here. Reload the page.")
-            return JSONResponse(handler(project, body, actor))
+            with catalog.for_request(body.project, body.uid) as project:
+                actor = members.actor_in(project, member)
+                if body.person not in (None, actor.person):
+                    raise NotAllowedError("Somebody else has signed in here. Reload the page.")
+                return JSONResponse(handler(project, body, actor))
         except NotAllowedError as error:
             return PlainTextResponse(str(error), 403)
         except SpanseedError as error:

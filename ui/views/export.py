@@ -121,7 +121,9 @@ def show(project: Project) -> None:
                 f"{name}-README.md",
                 primary=False,
             )
-            st.caption("The whole project’s counts, guidelines, agreement, and how its labels began.")
+            st.caption(
+                "The whole project’s counts, guidelines, agreement, and how its labels began."
+            )
 
 
 def _choice(project: Project, overview: Overview, purpose: str, usual: RememberedChoices) -> Choice:

@@ -5,7 +5,8 @@ import os
 import shutil
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path, PurePath
 
@@ -14,6 +15,7 @@ import regex
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.io.files import File, typed_path
 from spanseed.storage import archive, cache, settings
+from spanseed.storage.connections import reusing_connections
 from spanseed.storage.project import DATABASE, Project
 from spanseed.workflows import processes
 from spanseed.workflows.projects.overview import Overview
@@ -52,6 +54,13 @@ def open_project(key: str, uid: str | None = None) -> Project:
     if uid is not None and uid != uid_of(project):
         raise SpanseedError("That project has been replaced by another of the same name.")
     return project
+
+
+@contextmanager
+def for_request(key: str, uid: str) -> Iterator[Project]:
+    """As `open_project`, with one connection for all the transactions in the block."""
+    with reusing_connections():
+        yield open_project(key, uid)
 
 
 def uid_of(project: Project) -> str:
