@@ -32,8 +32,8 @@ def show(project: Project) -> None:
     disputed = overview.tally.disputed
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"Disputed: **{counted(disputed, 'sentence')}**. Until they are adjudicated, they "
-            "teach nothing and are not exported.",
+            f"Disputed in the whole project: **{counted(disputed, 'sentence')}**. Until they are "
+            "adjudicated, they teach nothing and are not exported.",
             width="stretch",
         )
         within = document_filter(project, "agreement")
