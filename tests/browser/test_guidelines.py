@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import add_file, add_types, exported_documents
+from spanseed.workflows.projects import preferences
+from tests.helpers import add_file, add_types, eventually, exported_documents
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +47,7 @@ def test_nested_and_crossing_labels_by_mouse_and_by_keyboard(app, project):
     app.open("types", project)
     app.page.get_by_text("Guidelines and nested labels").click()
     app.page.get_by_text("Labels may lie inside").click()
-    app.settle()
+    eventually(lambda: preferences.is_nested(project))
     app.go("Label")
     app.drag(app.word("Bonn"), app.word("Court"))
     app.press("1", "ArrowRight", "2")

@@ -88,3 +88,13 @@ def test_the_preview_tells_of_repeats_and_of_a_merged_type(app, project):
     app.sees("Added 1 sentence with 1 label.")
     app.click("Remove")
     app.sees("So will the 2 labels that came with it.")
+
+
+def test_a_language_is_kept_when_the_page_changes_at_once(app, project):
+    app.open("texts", project)
+    app.choose("Language of the texts", "German")
+    app.go("Types")
+    app.go("Texts")
+    app.sees("A multilingual one")
+    app.choose("Language of the texts", "English")
+    expect(app.page.get_by_text("A multilingual one")).to_have_count(0)

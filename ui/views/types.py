@@ -52,16 +52,17 @@ def show(project: Project) -> None:
 
 
 def _nesting(project: Project) -> None:
-    is_on = preferences.is_nested(project)
-    wanted = st.toggle(
+    """Saved in a callback, as `st.rerun` would cancel a click on another page just after it."""
+    key = f"nested-{project.folder.name}"
+    st.session_state[key] = preferences.is_nested(project)
+    st.toggle(
         "Labels may lie inside or across each other",
-        is_on,
+        key=key,
+        on_change=showing_errors()(
+            lambda: preferences.set_nested(project, on=st.session_state[key])
+        ),
         help="Such as a town inside a court’s name. Suggestions then include inner labels too.",
     )
-    if wanted != is_on:
-        with showing_errors():
-            preferences.set_nested(project, on=wanted)
-            st.rerun()
 
 
 def _card(project: Project, entity_type: StoredType, others: list[StoredType], uses: int) -> None:

@@ -20,22 +20,21 @@ _NAMES = {
 
 
 def language_choice(project: Project) -> None:
-    usual = preferences.reading_options(project).language or ENGLISH
-    codes = list(dict.fromkeys([*_NAMES, usual]))
-    chosen = st.selectbox(
+    key = f"texts-language-{project.folder.name}"
+    st.session_state[key] = usual = preferences.reading_options(project).language or ENGLISH
+    st.selectbox(
         "Language of the texts",
-        codes,
-        codes.index(usual),
-        lambda code: _NAMES.get(code, code),
+        list(dict.fromkeys([*_NAMES, usual])),
+        format_func=lambda code: _NAMES.get(code, code),
+        key=key,
+        on_change=showing_errors()(
+            lambda: preferences.set_language(project, st.session_state[key])
+        ),
         accept_new_options=True,
         label_visibility="collapsed",
         help="It decides where new texts are cut into sentences. For another, type its code.",
         width=150,
     )
-    if chosen != usual:
-        with showing_errors():
-            preferences.set_language(project, chosen)
-            st.rerun()
 
 
 def propose_encoder(project: Project) -> None:
