@@ -23,14 +23,17 @@ class Component:
         self.device, self.min_confidence = device, min_confidence
 
     @cached_property
-    def model(self) -> api.Model:
-        """Loaded late, since `spacy.load` makes the component before it says where the copy is."""
+    def _model(self) -> api.Model:
+        """Loaded late, since `spacy.load` makes the component before it says where the copy is.
+
+        It is private because spaCy probes every component for a `model`, which would load it.
+        """
         return api.load(self.folder, device=self.device, progress=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
         """`spacy.load` asks too early, when the original folder may be gone."""
-        return tuple(self.model.types) if self.folder.is_dir() or "model" in vars(self) else ()
+        return tuple(self._model.types) if self.folder.is_dir() or "_model" in vars(self) else ()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -38,23 +41,23 @@ class Component:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
             texts = (doc.text for doc in batch)
-            found = self.model.tag_many(
+            found = self._model.tag_many(
                 texts, min_confidence=self.min_confidence, language=batch[0].lang_
             )
             yield from map(self._annotated, batch, found)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         if Path(path).resolve() != self.folder.resolve():
-            self.model.save(path)
+            self._model.save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self.folder = Path(path).resolve()
-        vars(self).pop("model", None)
+        vars(self).pop("_model", None)
         return self
 
     def __getstate__(self) -> dict[str, Any]:
         """Each of spaCy's processes loads the model for itself."""
-        return {name: value for name, value in vars(self).items() if name != "model"}
+        return {name: value for name, value in vars(self).items() if name != "_model"}
 
     def _annotated(self, doc: Doc, entities: list[api.Entity]) -> Doc:
         """An entity that ends inside one of spaCy's tokens takes all of it."""

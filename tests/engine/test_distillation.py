@@ -179,6 +179,16 @@ def test_spacy_batches_and_keeps_the_model(folder, tmp_path):
     assert len(doc.spans["spanseed"].attrs["scores"]) == 2
 
 
+def test_spacy_may_probe_the_component_before_it_has_a_model(tmp_path):
+    """`spacy.load` does, in an order that changes from process to process."""
+    import spacy
+
+    component = spacy.blank("en").add_pipe("spanseed", config={"model": str(tmp_path / "gone")})
+    public = {name: getattr(component, name) for name in dir(component) if name[0] != "_"}
+    assert public["labels"] == ()
+    assert "model" not in public  # spaCy would take it for one of Thinc's
+
+
 def test_the_teacher_speaks_only_where_no_person_has():
     class Teacher:
         def predict(self, sentences):
