@@ -85,9 +85,9 @@ def _lines(folder: Path, evidence: Evidence) -> Iterator[str]:
     yield "\n## How it was made, and licences\n"
     if student:
         yield (
-            f"It is the lowest {student.layers} layers of {_licensed(student.encoder)}, distilled "
-            f"from a teacher’s probabilities on {student.sentences:,} sentences and from "
-            f"{student.labelled:,} labelled ones. None of that text is in this folder. "
+            f"It is built on the lowest {student.layers} layers of {_licensed(student.encoder)}, "
+            f"and distilled from a teacher’s probabilities on {student.sentences:,} sentences "
+            f"and from {student.labelled:,} labelled ones. None of that text is in this folder. "
             f"The teacher was {student.teacher}; none of its weights are here."
         )
     else:

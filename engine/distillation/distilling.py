@@ -22,6 +22,7 @@ from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _LAYERS = {_ENGLISH: 6, _MULTILINGUAL: 6}
+_FEED_FORWARD = {_ENGLISH: 768}  # half of its neurons
 _MULTILINGUAL_VOCABULARY = 100_000  # mBERT has 119,547 pieces, and English encoders 50,000 at most
 
 
@@ -58,7 +59,8 @@ def distil(
     with seeded(options.seed, device):
         pupil = student.untrained(encoder, _LAYERS.get(encoder), types, on_progress)
         targets = targets_of(teacher.tagger, task, on_progress)
-        student.teach(pupil, targets, device, Random(options.seed), on_progress)
+        rng, width = Random(options.seed), _FEED_FORWARD.get(encoder)
+        student.teach(pupil, targets, device, rng, on_progress, feed_forward=width)
     on_progress(Progress("Saving the student"))
     export.write(pupil, folder)
     pupil.model.config.spanseed = StudentDetails(

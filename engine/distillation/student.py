@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.classifier.folder import iob2_tags
-from spanseed.engine.distillation import casing
+from spanseed.engine.distillation import casing, pruning
 from spanseed.engine.distillation.targets import Target
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.hub import locate
@@ -22,13 +22,13 @@ from spanseed.engine.neural.devices import has_bfloat16
 from spanseed.engine.neural.pretrained import first_line, load_pretrained
 from spanseed.engine.neural.training import train
 from spanseed.engine.onnx.classifier import STUDENT_ROOM
-from spanseed.engine.progress import OnProgress
+from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import EntityType
 
 _LEARNING_RATE, _HEAD_RATE = 3e-4, 3e-3  # for an encoder as narrow as MiniLM
 _MINILM_WIDTH = 384
-_BATCH_POSITIONS = 256
-_EPOCHS, _MIN_STEPS, _ENOUGH_STEPS = 6, 150, 700
+_BATCH_POSITIONS, _PRUNING_BATCHES = 256, 32
+_EPOCHS, _MIN_STEPS, _ENOUGH_STEPS = 9, 150, 1050
 _MAX_STEPS = {"cpu": 2500, "mps": 6000, "cuda": 15_000}
 # People give the pipeline paragraphs, so some inputs are several sentences in a row.
 _JOINING_CHANCE, _MOST_JOINED = 0.05, 8
@@ -72,8 +72,13 @@ def teach(
     device: torch.device,
     rng: Random,
     on_progress: OnProgress,
+    *,
+    feed_forward: int | None = None,
 ) -> None:
-    """Minimise the cross-entropy with the targets. The model ends on the CPU."""
+    """Minimise the cross-entropy with the targets. The model ends on the CPU.
+
+    First its feed-forward layers are pruned to the width `feed_forward`, if that is given.
+    """
     model, tokenizer = student.model.to(device), student.tokenizer
     room = min(STUDENT_ROOM, tokenizer.model_max_length - 2)
     pieces = word_pieces(tokenizer, [target.words for target in targets])
@@ -82,13 +87,20 @@ def teach(
     steps = _steps(size // _BATCH_POSITIONS, device)
     batches = _batches(inputs, room, rng)
 
-    def loss_at(_: int) -> Tensor:
-        batch = next(batches)
+    def padded(batch: list[_Input]) -> tuple[Tensor, Tensor]:
         rows = [
             torch.tensor([tokenizer.cls_token_id, *b.pieces, tokenizer.sep_token_id]) for b in batch
         ]
         ids = pad_sequence(rows, True, tokenizer.pad_token_id).to(device)
-        mask = pad_sequence(list(map(torch.ones_like, rows)), True).to(device)
+        return ids, pad_sequence(list(map(torch.ones_like, rows)), True).to(device)
+
+    # On less text, it would drop neurons that other words need.
+    if feed_forward and size >= _PRUNING_BATCHES * _BATCH_POSITIONS:
+        on_progress(Progress("Making the student smaller"))
+        pruning.prune(model, map(padded, islice(batches, _PRUNING_BATCHES)), feed_forward)
+
+    def loss_at(_: int) -> Tensor:
+        ids, mask = padded(batch := next(batches))
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
             logits: Tensor = model(ids, attention_mask=mask).logits[:, 1:-1].float()
         wanted = pad_sequence([torch.from_numpy(b.chances) for b in batch], True).to(device)
