@@ -60,13 +60,19 @@ def _figures(report: AgreementReport) -> None:
         )
         return
     overall, by_condition = report.overall(), report.by(lambda one: one.condition)
-    headline = {
-        "Entity F1": in_range(overall.f1) if overall.f1 else "No entities",
-        "Kappa, by word": "None" if overall.kappa is None else f"{overall.kappa:.2f}",
-        "Sentences labelled twice": f"{overall.sentences:,}",
-    }
-    for column, (name, value) in zip(st.columns(3, border=True), headline.items(), strict=True):
-        column.metric(name, value)
+    entities, words, amount = st.columns(3, border=True)
+    entities.metric(
+        "Entity F1",
+        in_range(overall.f1) if overall.f1 else "No entities",
+        help="The share of two people’s labels that the other has too, with the same type and "
+        "the same edges.",
+    )
+    words.metric(
+        "Kappa, by word",
+        "None" if overall.kappa is None else f"{overall.kappa:.2f}",
+        help="How far they agree on each word, beyond chance: 1 is always, and 0 is by luck.",
+    )
+    amount.metric("Sentences labelled twice", f"{overall.sentences:,}")
     made = "; ".join(f"{own.sentences:,} {name}" for name, own in by_condition.items())
     caution = " Shared suggestions make agreement look better than it is." * (
         WITH_SUGGESTIONS in by_condition
