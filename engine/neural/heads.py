@@ -56,22 +56,28 @@ def refit_heads(
     inverse_l2: float,
     context: Context | None = None,
     iterations: int = 100,
+    extra: Tensor | None = None,
 ) -> Heads:
-    """As `fit_heads`, but the weights shrink towards the `prior`'s and not towards zero."""
+    """As `fit_heads`, but the weights shrink towards the `prior`'s and not towards zero.
+
+    The `extra` features serve the types alone, and have the last columns of that matrix.
+    """
     prior = Heads(*(part.to(features) for part in prior))
     mentions = 1 + int(((targets.types > 0) & (targets.links != Link.JOIN)).sum())
-    enough = settings.enough_mentions * (2 + len(prior.type_bias))
+    # One or two sentences must not undo what the descriptions say.
+    trust = min(1.0, mentions / (settings.enough_mentions * (2 + len(prior.type_bias)))) ** 2
+    kept = 1 - settings.prior_decay * trust
     fit = partial(fit_logistic, bias_penalty=settings.bias_penalty, iterations=iterations)
     matrix, bias = fit(
-        features,
+        features if extra is None else torch.cat([features, extra], dim=1),
         targets.types,
         class_weights(targets.types, len(prior.type_bias), balance),
-        # One or two sentences must not undo what the descriptions say.
-        inverse_l2=inverse_l2 * min(1.0, mentions / enough) ** 2,
-        offsets=targets.logit_mask + functional.linear(features, *prior[:2]),
+        inverse_l2=inverse_l2 * trust,
+        offsets=targets.logit_mask + kept * functional.linear(features, *prior[:2]),
         context=context,
     )
-    matrix[: len(bias)] += prior.type_matrix
+    matrix[: len(bias), : features.shape[1]] += kept * prior.type_matrix
+    bias += kept * prior.type_bias
     pairs, links = _taught_pairs(features, targets.links)
     link_matrix, link_bias = fit(
         pairs,
@@ -80,9 +86,7 @@ def refit_heads(
         inverse_l2=settings.link_slack,
         offsets=functional.linear(pairs, *prior[2:]),
     )
-    return Heads(
-        matrix, prior.type_bias + bias, prior.link_matrix + link_matrix, prior.link_bias + link_bias
-    )
+    return Heads(matrix, bias, prior.link_matrix + link_matrix, prior.link_bias + link_bias)
 
 
 def _taught_pairs(features: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:

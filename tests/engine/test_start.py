@@ -66,6 +66,14 @@ def test_a_persons_labels_outweigh_the_start():
     assert found(adapt("quick", Task(TYPES, contrary)), SENTENCE)[0] == ("metformin", "Symptom")
 
 
+@pytest.mark.parametrize("landmarks", [0, 4, 512])
+def test_a_quick_model_keeps_its_kernel(landmarks, tmp_path):
+    tagger = adapt("quick", tagging.TASK, settings={"landmarks": landmarks})
+    assert found(tagger, SENTENCE) == FOUND
+    assert bool(tagger.probe.kernel_matrix.any()) == (landmarks > 0)
+    assert reloaded(tagger, tmp_path).predict([SENTENCE]) == tagger.predict([SENTENCE])
+
+
 def test_what_a_description_rules_out_is_not_looked_for():
     def scores(description):
         return adapt("quick", Task([EntityType("Site", description)], [])).predict([["In", "Peru"]])

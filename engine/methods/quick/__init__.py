@@ -1,4 +1,4 @@
-"""Linear heads on the frozen encoder, joined with a memory of labelled and rejected mentions.
+"""Light heads on the frozen encoder, joined with a memory of labelled and rejected mentions.
 
 With the words' states cached, it fits in a fraction of a second, so the app refits it all the time.
 """

@@ -1,4 +1,4 @@
-"""The linear part of the model: cached states in, scores out. It always runs on the CPU."""
+"""The fitted part of the model: cached states in, scores out. It always runs on the CPU."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.decoding.chain import Scores
+from spanseed.engine.methods.quick import kernel
 from spanseed.engine.methods.quick.reading import States
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.models.windows import SHAPE_COUNT
@@ -25,6 +26,8 @@ _LIKEST_WORDS = 3
 class Probe(WithEncoder):
     type_matrix: Tensor
     type_bias: Tensor
+    landmarks: Tensor
+    kernel_matrix: Tensor  # as `type_matrix`, for a word's likeness to each landmark
     link_matrix: Tensor
     link_bias: Tensor
     descriptions: Tensor  # [N, width]: what sets each type's description apart
@@ -39,11 +42,20 @@ class Probe(WithEncoder):
         self.register_buffer("link_matrix", torch.zeros(len(Link), 2 * width + 1))
         self.register_buffer("link_bias", torch.zeros(len(Link)))
         self.register_buffer("descriptions", torch.zeros(type_count, encoder.width))
+        for name, shape in (
+            ("landmarks", (settings.landmarks, width)),
+            ("kernel_matrix", (len(self.type_matrix), settings.landmarks)),
+        ):
+            self.register_buffer(name, torch.zeros(shape), persistent=settings.landmarks > 0)
 
     def set_heads(self, heads: Heads) -> None:
         """A matrix with no rows for the neighbouring words gives them no say."""
         self.type_matrix[: len(heads.type_matrix)] = heads.type_matrix
         _, self.type_bias, self.link_matrix, self.link_bias = heads
+
+    def set_kernel(self, landmarks: Tensor, matrix: Tensor) -> None:
+        self.landmarks[: len(landmarks)] = landmarks
+        self.kernel_matrix[:, : len(landmarks)] = matrix
 
     def features(self, sentences: Sequence[States]) -> tuple[Tensor, Context]:
         """[words, d], with the words of all sentences in a row."""
@@ -55,6 +67,9 @@ class Probe(WithEncoder):
     def score_words(self, sentences: Sequence[States]) -> list[Scores]:
         features, context = self.features(sentences)
         types = classify(features, self.type_matrix, self.type_bias, context)
+        if used := int(self.landmarks.any(dim=1).sum()):
+            near = kernel.likeness(features, self.landmarks[:used], self.settings.kernel_sharpness)
+            types += context.combine(functional.linear(near, self.kernel_matrix[:, :used]))
         links = functional.linear(pair_features(features), self.link_matrix, self.link_bias)
         return _by_sentence(word_scores(types, links), sentences)
 

@@ -1,20 +1,22 @@
 """One set of defaults for all corpora, chosen on development data."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from spanseed.engine.models.settings import MethodSettings, PriorSettings, Share
 
 
 class Settings(PriorSettings, MethodSettings):
     WITH_START: ClassVar[Mapping[str, Any]] = {
-        "slack": 20.0,
+        "slack": 13.0,
+        "prior_decay": 0.2,
+        "landmarks": 512,
         "context_weight": 0.5,
-        "early_balance": 0.35,
-        "late_balance": 0.35,
+        "early_balance": 0.5,
+        "late_balance": 0.5,
         "link_weight": 0.4,
         "score_slope": 0.7,
         "score_offset": -0.3,
@@ -25,6 +27,9 @@ class Settings(PriorSettings, MethodSettings):
     # Features
     shape_weight: float = 0.3
     context_weight: float = 0.4  # of the words on either side
+    landmarks: Annotated[int, Field(ge=0, le=4096)] = 0  # of the kernel, which needs a start
+    kernel_weight: NonNegativeFloat = 1.9
+    kernel_sharpness: Annotated[float, Field(gt=0, le=100)] = 2.5
     background_words: NonNegativeInt = 2000  # unlabelled ones, which help to standardise
 
     # Fitting
