@@ -68,12 +68,7 @@ def add_revision(
 
 
 def unchecked_in(db: Database, revision_id: int) -> set[int]:
-    """The types that this revision says nothing about: left out of it, or added after it."""
-    rows = db.execute(
-        """SELECT counts_as FROM types WHERE counts_as IS NOT NULL AND (after_revision >= :id
-            OR id IN (SELECT type_id FROM revision_unchecked WHERE revision_id = :id))""",
-        {"id": revision_id},
-    )
+    rows = db.execute(versions.UNCHECKED_IN.format(":id"), {"id": revision_id})
     return {type_id for (type_id,) in rows}
 
 
@@ -104,6 +99,13 @@ def moments(db: Database, but_of: int | None) -> set[tuple[float, str]]:
     """The time and author of other people's revisions, by which one is known again in a copy."""
     sql = "SELECT created_at, author FROM revisions WHERE person_id IS NOT ?"
     return set(db.execute(sql, [but_of]))
+
+
+def last_labelled_at(db: Database, sentence_id: int, person: int) -> float:
+    """When she last did so in an app, or 0. A file does not say when its labels were made."""
+    sql = """SELECT coalesce(max(created_at), 0) FROM revisions
+        WHERE sentence_id = ? AND +person_id = ? AND origin != 'imported'"""
+    return float(db.execute(sql, [sentence_id, person]).fetchone()[0])
 
 
 def is_saved(db: Database, decision: str) -> bool:

@@ -150,6 +150,11 @@ def of_document(db: Database, document_id: int, start: int = 0) -> Iterator[Stor
     )
 
 
+def start_of_sentence_at(db: Database, document_id: int, place: int) -> int:
+    sql = "SELECT coalesce(max(start), 0) FROM sentences WHERE document_id = ? AND start <= ?"
+    return int(db.execute(sql, [document_id, place]).fetchone()[0])
+
+
 def document_ids(db: Database, scope: Scope, limit: int = -1) -> list[int]:
     return [number for (number,) in db.execute(f"{_DOCUMENTS[scope]} LIMIT ?", [limit])]
 

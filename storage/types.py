@@ -94,9 +94,12 @@ def update(db: Database, edited: StoredType) -> None:
     )
 
 
-def merge(db: Database, type_id: int, *, into: int) -> None:
+def merge(db: Database, type_id: int, *, into: int, synonyms: bool = False) -> None:
+    """A sentence stays checked if it was checked for both types, or with `synonyms` for either."""
     if into == type_id or into not in names_by_id(db):
         raise SpanseedError("A type can be merged only into another type of this project.")
+    if synonyms:
+        _share_checks(db, type_id, into)
     db.execute(
         "INSERT OR IGNORE INTO unchecked SELECT sentence_id, ? FROM unchecked WHERE type_id = ?",
         [into, type_id],
@@ -106,6 +109,28 @@ def merge(db: Database, type_id: int, *, into: int) -> None:
 
 def delete(db: Database, type_id: int) -> None:
     _end(db, type_id, heir=None)
+
+
+def _share_checks(db: Database, first: int, second: int) -> None:
+    """Whoever looked for one of the two types has looked for the other."""
+    for pair in ({"own": first, "other": second}, {"own": second, "other": first}):
+        db.execute(
+            """DELETE FROM unchecked WHERE type_id = :own
+            AND sentence_id NOT IN (SELECT sentence_id FROM unchecked WHERE type_id = :other)""",
+            pair,
+        )
+        db.execute(
+            f"""DELETE FROM revision_unchecked AS r
+            WHERE type_id IN (SELECT id FROM types WHERE counts_as = :own)
+                AND :other NOT IN ({versions.UNCHECKED_IN.format("r.revision_id")})""",
+            pair,
+        )
+        db.execute(
+            """UPDATE types SET after_revision = min(after_revision,
+                (SELECT max(after_revision) FROM types WHERE counts_as = :other))
+            WHERE counts_as = :own""",
+            pair,
+        )
 
 
 def _end(db: Database, type_id: int, heir: int | None) -> None:

@@ -20,6 +20,9 @@ from spanseed.storage.sentences import Label, Origin, Rejection, Revision, Store
 # SQL for whether two people are to label the sentence. Multiplying scatters the ids evenly.
 IS_DOUBLED = """({} * 2654435761 % 4294967296) / 4294967296.0
     < (SELECT total(value) FROM settings WHERE key = 'double_share')"""
+# SQL for the types that a revision says nothing about: left out of it, or added after it.
+UNCHECKED_IN = """SELECT counts_as FROM types t WHERE counts_as AND (after_revision >= {0}
+    OR t.id IN (SELECT u.type_id FROM revision_unchecked u WHERE u.revision_id = {0}))"""
 
 
 @dataclass(frozen=True)
@@ -34,22 +37,23 @@ class PersonsLabels:
     assisted: bool  # she confirmed it while a model's suggestions were on show
 
     def agrees_with(self, other: "PersonsLabels") -> bool:
-        """On the types that both looked for."""
-        differing = set(self.labels) ^ set(other.labels)
-        return all(label.type_id in self.unchecked | other.unchecked for label in differing)
+        """Neither lacks a label of the other's, unless she did not look for its type."""
+        return all(
+            label in one.labels or label.type_id in one.unchecked
+            for one in (self, other)
+            for label in self.labels + other.labels
+        )
 
 
 def of(db: Database, sentence_ids: Sequence[int]) -> dict[int, list[PersonsLabels]]:
     """By sentence, oldest first."""
     rows = db.execute(
-        """SELECT sentence_id, person_id, id, origin, author, decision, created_at, status,
+        f"""SELECT sentence_id, person_id, id, origin, author, decision, created_at, status,
             (SELECT json_group_array(json_array(start, end, counts_as)) FROM labels
                 JOIN types t ON t.id = type_id WHERE revision_id = v.id AND counts_as),
             (SELECT json_group_array(json_array(start, end, type_id)) FROM typed_rejections
                 WHERE revision_id = v.id),
-            (SELECT json_group_array(counts_as) FROM types t WHERE counts_as
-                AND (after_revision >= v.id OR t.id IN
-                    (SELECT type_id FROM revision_unchecked WHERE revision_id = v.id))),
+            (SELECT json_group_array(counts_as) FROM ({UNCHECKED_IN.format("v.id")})),
             EXISTS (SELECT 1 FROM revisions WHERE sentence_id = v.sentence_id
                 AND +person_id = v.person_id AND origin = 'accepted')
         FROM versions v WHERE sentence_id IN (SELECT value FROM json_each(?)) ORDER BY id""",
@@ -98,8 +102,9 @@ def settle(db: Database, sentence_id: int) -> None:
 
 
 def settle_disputes(db: Database) -> None:
-    """For after types were merged or deleted, which may have ended some."""
-    for (number,) in db.execute("SELECT id FROM sentences WHERE status = 'disputed'").fetchall():
+    """For after types were merged or deleted, which may have ended some and begun others."""
+    disputed = db.execute("SELECT id FROM sentences WHERE status = 'disputed'")
+    for number in {*(number for (number,) in disputed), *doubly_labelled(db)}:
         settle(db, number)
 
 
@@ -195,6 +200,17 @@ def progress(db: Database) -> dict[int, tuple[int, int, float]]:
         FROM versions v JOIN sentences s ON s.id = sentence_id GROUP BY 1"""
     )
     return {person: (confirmed, skipped, last) for person, confirmed, skipped, last in rows}
+
+
+def unchecked_by(db: Database, person: int) -> dict[int, int]:
+    """For each type, how many sentences she confirmed without looking for it."""
+    rows = db.execute(
+        f"""SELECT k.id, count(*) FROM versions v JOIN sentences s ON s.id = sentence_id, types k
+        WHERE person_id = ? AND v.status = 'confirmed' AND k.id IN ({UNCHECKED_IN.format("v.id")})
+        GROUP BY 1""",
+        [person],
+    )
+    return dict(rows.fetchall())
 
 
 def _await_second(db: Database, where: str, parameters: Sequence[int]) -> None:

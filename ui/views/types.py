@@ -109,10 +109,14 @@ def _edit(project: Project, old: StoredType, others: list[StoredType], key: str)
 def _merge(project: Project, old: StoredType, others: list[StoredType], uses: int) -> None:
     target = st.selectbox(f"Merge {literal(old.name)} into", others, format_func=lambda t: t.name)
     st.write(f"Its {counted(uses, 'label')} will become **{literal(target.name)}**.")
+    synonyms = st.checkbox(
+        "They are two names for one thing",
+        help="Then a sentence that was checked for either needs no second look.",
+    )
     st.caption(BACKUP_NOTICE)
     if st.button("Merge types", type="primary"):
         with showing_errors():
-            entity_types.merge(project, old.id, into=target.id)
+            entity_types.merge(project, old.id, into=target.id, synonyms=synonyms)
             st.rerun()
 
 

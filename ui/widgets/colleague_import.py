@@ -18,7 +18,8 @@ _RESULT_KEY = "colleague-merged"
 def colleague_import(project: Project) -> None:
     st.write(
         "Add a colleague’s export, or an archive of their project. Their labels are kept beside "
-        "yours, on the texts that you share. You can do this again whenever they have more."
+        "yours, on the texts that you share. You can do this again whenever they have more. "
+        "If they began from your archive, use theirs: in an export, your labels pass for theirs."
     )
     name = st.selectbox(
         "Whose labels",
@@ -40,9 +41,8 @@ def colleague_import(project: Project) -> None:
             )
             st.rerun()
     if report := st.session_state.get(_RESULT_KEY):
-        new = f" {counted(report.added.documents, 'new document')} came too." * bool(
-            report.added.documents
-        )
+        added = report.added.documents
+        new = f" {counted(added, 'new document')} came too." if added else ""
         st.success(f"Their labels are new on {counted(report.relabelled, 'sentence')}.{new}")
         for remark in report.remarks():
             st.warning(literal(remark))

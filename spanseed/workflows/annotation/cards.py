@@ -10,7 +10,6 @@ from spanseed.storage.flags import Flag
 from spanseed.storage.project import Database
 from spanseed.storage.queues import Queue
 from spanseed.storage.sentences import Label, Neighbour, StoredSentence
-from spanseed.storage.team import Role
 from spanseed.workflows.annotation.document_memory import DocumentMemory
 from spanseed.workflows.team.actor import Actor
 
@@ -47,7 +46,7 @@ def cards_of(
     ids, viewer = [sentence.id for sentence in found], actor.viewer(db, settled=settled)
     near, names = sentences.neighbours(db, ids), people.names(db) | {people.PROJECT: "Adjudicated"}
     titles = documents.titles(db, list({sentence.document_id for sentence in found}))
-    flagged = flags.open_in(db, ids, None if actor.may(Role.REVIEWER) else actor.person)
+    flagged = flags.open_in(db, ids, actor.flags_of)
     hers = set(ids) if viewer is None else queues.open_to(db, ids, viewer)
     others = versions.of(db, ids if settled else [])
     bare = set(ids) if settled else versions.unassisted(db, ids)
@@ -67,7 +66,7 @@ def cards_of(
             after,
             titles[sentence.document_id],
             flagged[sentence.id],
-            [(names[own.person], own.labels) for own in confirmed] * (len(confirmed) > 1),
+            [(names[own.person], own.labels) for own in confirmed if len(confirmed) > 1],
             taken=sentence.id not in hers and sentence.status is Status.UNSEEN,
         )
 

@@ -4,7 +4,6 @@ from spanseed.engine.errors import SpanseedError
 from spanseed.engine.records import Extent
 from spanseed.storage import flags, sentences
 from spanseed.storage.project import Project
-from spanseed.storage.team import Role
 from spanseed.workflows.team.actor import Actor
 
 
@@ -21,8 +20,4 @@ def flag(project: Project, sentence_id: int, place: Extent | None, note: str, ac
 def settle(project: Project, flag_id: int, actor: Actor) -> None:
     """An annotator can withdraw her own flags, and a reviewer settle anybody's."""
     with project.writing() as db:
-        flags.settle(db, flag_id, actor.name, _whose(actor))
-
-
-def _whose(actor: Actor) -> int | None:
-    return None if actor.may(Role.REVIEWER) else actor.person
+        flags.settle(db, flag_id, actor.name, actor.flags_of)

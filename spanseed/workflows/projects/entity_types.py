@@ -31,11 +31,11 @@ def update(project: Project, edited: StoredType) -> None:
         types.update(db, edited)
 
 
-def merge(project: Project, type_id: int, *, into: int) -> None:
+def merge(project: Project, type_id: int, *, into: int, synonyms: bool = False) -> None:
     known = names(project)
     project.back_up(f"before merging {known.get(type_id, '')} into {known.get(into, '')}")
     with project.writing() as db:
-        types.merge(db, type_id, into=into)
+        types.merge(db, type_id, into=into, synonyms=synonyms)
 
 
 def delete(project: Project, type_id: int) -> None:

@@ -29,6 +29,11 @@ class Actor:
             who = "the owner" if role is Role.OWNER else "a reviewer or the owner"
             raise NotAllowedError(f"Only {who} can do that.")
 
+    @property
+    def flags_of(self) -> int | None:
+        """The person whose flags she sees, or None for everybody's."""
+        return None if self.may(Role.REVIEWER) else self.person
+
     def viewer(self, db: Database, *, settled: bool) -> int | None:
         """The person whose own labels to show and change, or None for the project's."""
         if settled:

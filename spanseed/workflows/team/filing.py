@@ -1,7 +1,7 @@
 """Filing a colleague's labels as hers, on the texts that the project already has."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from spanseed.engine.io.warnings import Notes
@@ -11,6 +11,7 @@ from spanseed.storage import labels, settings, texts, versions
 from spanseed.storage.project import Database
 from spanseed.storage.sentences import Label, Origin, StoredSentence
 from spanseed.workflows.team.matching import Match
+from spanseed.workflows.transfer.importing import ImportReport
 
 
 class Provenance(NamedTuple):
@@ -26,9 +27,11 @@ class Provenance(NamedTuple):
 class Filer:
     db: Database
     type_ids: Mapping[str, int]
-    notes: Notes
-    changed: int = 0  # sentences
-    labels: list[str] = field(default_factory=list)
+    report: ImportReport
+
+    @property
+    def notes(self) -> Notes:
+        return self.report.notes
 
     def file(
         self, match: Match, person: int, provenances: Sequence[Provenance], *, complete: bool
@@ -68,9 +71,12 @@ class Filer:
         drawn = sorted({Label(span.start, span.end, self.type_ids[span.label]) for span in spans})
         if earlier and (earlier.status, list(earlier.labels)) == (status, drawn):
             return
-        if earlier and source.created_at and source.created_at < earlier.created_at:
-            self.notes.add("Sentences left as they are, since this person’s labels here are newer")
-            return
+        if earlier and source.created_at:
+            if source.created_at <= labels.last_labelled_at(self.db, sentence.id, person):
+                self.notes.add("Sentences left alone, since this person’s labels here are newer")
+                return
+        elif earlier and earlier.revision.origin is not Origin.IMPORTED:
+            self.notes.add("Sentences that this person labelled otherwise in the app (see History)")
         if (words := cut_at_spans(sentence.words, spans)) != list(sentence.words):
             texts.set_words(self.db, sentence.id, words)
         labels.add_revision(
@@ -84,12 +90,13 @@ class Filer:
             created_at=source.created_at,
             unchecked=source.unchecked,
         )
-        self.changed += 1
-        self.labels += [span.label for span in spans]
+        self.report.relabelled += 1
+        self.report.added.labels.update(span.label for span in spans)
 
 
 def _counterparts(match: Match) -> Iterator[tuple[StoredSentence, range, bool]]:
     """Each of our sentences, the numbers of theirs that it meets, and whether those cover it."""
     theirs = [match.moved(sentence.start, sentence.end) for sentence in match.theirs]
     for ours in match.ours:
-        yield ours, range(*word_range(theirs, *ours.extent)), ours.extent[1] <= theirs[-1][1]
+        is_covered = theirs[0][0] <= ours.extent[0] and ours.extent[1] <= theirs[-1][1]
+        yield ours, range(*word_range(theirs, *ours.extent)), is_covered

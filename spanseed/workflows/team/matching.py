@@ -12,6 +12,7 @@ from spanseed.storage.project import Database
 from spanseed.storage.sentences import StoredSentence
 
 _OPENING = 24  # characters of a sentence to look it up by
+_TOO_LARGE = 2**63  # for SQLite
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,14 @@ class Match:
     document: Document
     theirs: Sequence[Sentence]
     ours: Sequence[StoredSentence]
+    start: int = 0  # in our document; it matters only if theirs begin inside a sentence of ours
 
     @cached_property
     def places(self) -> dict[int, int]:
         """For each of their characters, where it is in our document."""
         theirs = _solid(self.document.text, 0, (self.theirs[0].start, self.theirs[-1].end))
         ours = (at for s in self.ours for at in _solid(s.text, s.extent[0], s.extent))
+        ours = (at for at in ours if at >= self.start)
         return dict(zip(theirs, ours, strict=False))
 
     def moved(self, start: int, end: int) -> Extent:
@@ -46,7 +49,7 @@ class Matcher:
         is_whole = "excerpt_of" not in document.columns
         if match := is_whole and self._at(whole, document, document.sentences):
             return [match]
-        if match := self._looked_up(document, document.sentences):
+        if match := self._looked_up(document, document.sentences) or self._as_stated(document):
             return [match]
         found: list[Match] = []
         for sentence in document.sentences if len(document.sentences) > 1 else ():
@@ -72,6 +75,18 @@ class Matcher:
             places = sorted(places, key=lambda place: (place[1] != stated[1], place != stated))
         return self._at(places, document, run)
 
+    def _as_stated(self, document: Document) -> Match | None:
+        """Where an excerpt says that it is from: inside a sentence here, if she split that."""
+        match document.columns.get("excerpt_of"):
+            case {"document": int(number), "start": int(start)} if (
+                abs(number) + abs(start) < _TOO_LARGE
+            ):
+                place = number, texts.start_of_sentence_at(self._db, number, start)
+                wanted = _squeezed(document.text)
+                if ours := self._run_from(place, wanted, skipped=start - place[1]):
+                    return Match(document, document.sentences, ours, start)
+        return None
+
     def _at(
         self, places: Sequence[tuple[int, int]], document: Document, run: Sequence[Sentence]
     ) -> Match | None:
@@ -82,10 +97,14 @@ class Matcher:
                 return Match(document, run, ours)
         return None
 
-    def _run_from(self, place: tuple[int, int], wanted: str) -> list[StoredSentence]:
-        run, position = [], 0
+    def _run_from(
+        self, place: tuple[int, int], wanted: str, skipped: int = 0
+    ) -> list[StoredSentence]:
+        run, position = list[StoredSentence](), 0
         for sentence in texts.of_document(self._db, *place):
-            own = _squeezed(sentence.text)[: len(wanted) - position]
+            own = _squeezed(sentence.text if run else sentence.text[skipped:])[
+                : len(wanted) - position
+            ]
             if not wanted.startswith(own, position):
                 break
             run.append(sentence)

@@ -1,6 +1,5 @@
 """Bringing in a colleague's labels: from her files, or from an archive of her project."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -55,20 +54,18 @@ def import_as(
                 importing.allow_nesting(db)
             person = people.id_for(db, name, owner)
             names = dict.fromkeys(label for contents in read for label in contents.amounts.labels)
-            filer = Filer(db, {label: types.id_for(db, label) for label in names}, report.notes)
+            filer = Filer(db, {label: types.id_for(db, label) for label in names}, report)
             for contents in read:
                 report.notes.include(contents.notes)
                 for file in contents.files:
-                    merge = _Merge(filer, report, file.name, file.fingerprint, reserved)
+                    merge = _Merge(filer, file.name, file.fingerprint, reserved)
                     for document in spool.documents(file.position, len(file.digests)):
                         provenances = [Provenance(name)] * len(document.sentences)
                         merge.add(document, person, provenances, complete=file.complete)
                         linked = sum(bool(span.concept) for span in document.spans)
                         report.notes.add("The colleague’s concepts, left out", linked)
             for origin, copy in copies:
-                _merge_project(db, copy, origin, name, owner, report)
-            report.added.labels += Counter(filer.labels)
-            report.relabelled += filer.changed
+                _merge_project(db, copy, origin, name, owner, report, reserved)
             search.catch_up(db)
     return report
 
@@ -76,15 +73,8 @@ def import_as(
 class _Merge:
     """One file's documents, for one person."""
 
-    def __init__(
-        self,
-        filer: Filer,
-        report: ImportReport,
-        name: str,
-        fingerprint: Fingerprint,
-        reserved: bool,
-    ) -> None:
-        self._filer, self._report, self._reserved = filer, report, reserved
+    def __init__(self, filer: Filer, name: str, fingerprint: Fingerprint, reserved: bool) -> None:
+        self._filer, self._reserved = filer, reserved
         self._name, self._fingerprint, self._matcher = name, fingerprint, Matcher(filer.db)
         self._place: importing.Place | None = None
 
@@ -97,7 +87,7 @@ class _Merge:
             self._filer.file(match, person, own, complete=complete)
 
     def _added(self, document: Document) -> Match:
-        db, added = self._filer.db, self._report.added
+        db, added = self._filer.db, self._filer.report.added
         if self._place is None:
             source_id = sources.add_source(db, self._name)
             file_id = sources.add_file(db, source_id, self._name, self._fingerprint)
@@ -111,7 +101,13 @@ class _Merge:
 
 
 def _merge_project(
-    db: Database, copy: Project, origin: File, name: str, owner: str, report: ImportReport
+    db: Database,
+    copy: Project,
+    origin: File,
+    name: str,
+    owner: str,
+    report: ImportReport,
+    reserved: bool,
 ) -> None:
     """Its owner's labels are filed as `name`'s, and those of its other people as theirs.
 
@@ -123,12 +119,12 @@ def _merge_project(
         type_ids = {t.name: types.id_for(db, t.name) for t in types.all_types(theirs)}
         here = {number: type_ids[label] for number, label in types.names_by_id(theirs).items()}
         unknown = frozenset(types.names_by_id(db).keys() - type_ids.values())
-        filer = Filer(db, type_ids, report.notes)
+        filer = Filer(db, type_ids, report)
         report.notes.add(
             "Archives whose concepts were left out", bool(concept_choices.latest(theirs))
         )
         for number, own_name in (people.names(theirs) | {people.OWNER: name}).items():
-            merge = _Merge(filer, report, origin.source, fingerprint, reserved=False)
+            merge = _Merge(filer, origin.source, fingerprint, reserved)
             known = labels.moments(db, but_of=people.find(db, own_name, owner))
             for document, own in _work_of(theirs, number, known):
                 provenances = [
@@ -143,8 +139,6 @@ def _merge_project(
                     for v in own
                 ]
                 merge.add(document, people.id_for(db, own_name, owner), provenances, complete=True)
-    report.added.labels += Counter(filer.labels)
-    report.relabelled += filer.changed
 
 
 def _work_of(

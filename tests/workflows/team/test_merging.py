@@ -8,8 +8,9 @@ import pytest
 import spanseed
 from spanseed.storage.project import Project
 from spanseed.workflows.annotation import boundaries
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.team.agreement import AgreementReport
-from tests.helpers import add_file, add_types, exported, jsonl, mark, rows
+from tests.helpers import add_file, add_types, exported, jsonl, mark, rows, shown, stored
 
 TEXT = "Took zinc. No change. Took IL-2. No change."
 
@@ -83,9 +84,7 @@ def test_two_people_into_a_new_project_and_out_again(tmp_path):
 
 def test_a_copy_of_the_project_comes_back_again_and_again(project, tmp_path):
     mark(project, 1, "Took [zinc|Drug].")
-    spanseed.archive(project.folder, "mine.zip")
-    spanseed.restore("mine.zip", "hers")
-    hers = Project.open(tmp_path / "hers")
+    hers = copy_of(project, tmp_path)
     mark(project, 3, "Took [IL-2|Drug].")
     for marked in ("Took [IL|Drug]-2.", "Took [IL-2|Drug]."):
         mark(hers, 3, marked)
@@ -110,9 +109,7 @@ def test_her_copy_of_my_old_labels_never_replaces_my_new_ones(project, tmp_path)
 
 def test_my_labels_do_not_become_hers_when_she_splits_a_sentence(project, tmp_path):
     mark(project, 1, "Took [zinc|Drug].")
-    spanseed.archive(project.folder, "mine.zip")
-    spanseed.restore("mine.zip", "hers")
-    boundaries.split(Project.open(tmp_path / "hers"), 1, 1)
+    boundaries.split(copy_of(project, tmp_path), 1, 1)
     spanseed.archive("hers", "hers.zip")
     spanseed.import_files(project.folder, ["hers.zip"], person="Bo")
     assert size(project) == (1, 4)
@@ -125,3 +122,75 @@ def test_a_disputed_text_is_not_replaced_by_a_copy(project):
     with pytest.warns(UserWarning, match="already labelled|another file"):
         spanseed.import_files(project.folder, ["c.jsonl"], skip_duplicates=True)
     assert exported(project, by="Ann") == ["Other [tin|Drug]."]
+
+
+def copy_of(project, tmp_path):
+    spanseed.archive(project.folder, "mine.zip")
+    spanseed.restore("mine.zip", "hers")
+    return Project.open(tmp_path / "hers")
+
+
+@pytest.mark.parametrize("synonyms", [False, True])
+def test_merging_her_name_for_a_type_drops_none_of_my_labels(project, synonyms):
+    mark(project, 1, "Took [zinc|Drug].")
+    mark(project, 3, "Took [IL-2|Drug].")
+    bring(project, "b.jsonl", jsonl("Took [zinc|MED]. No change. Took IL-2. No change."))
+    entity_types.merge(project, 2, into=1, synonyms=synonyms)
+    assert [stored(project, number).status for number in (1, 3)] == ["confirmed", "disputed"]
+    f1 = AgreementReport.of(project).overall().f1
+    assert (f1 and f1.value) == (pytest.approx(2 / 3) if synonyms else None)
+
+
+def test_an_archive_with_another_name_for_a_type_is_compared_once_they_are_merged(
+    project, tmp_path
+):
+    mark(project, 1, "Took [zinc|Drug].")
+    hers = Project.create(tmp_path / "hers", "Hers")
+    add_types(hers, "MED")
+    add_file(hers, "a.txt", TEXT)
+    mark(hers, 1, "Took zinc.")
+    spanseed.archive(hers.folder, "hers.zip")
+    spanseed.import_files(project.folder, ["hers.zip"], person="Bo")
+    assert stored(project, 1).status == "confirmed"
+    entity_types.merge(project, 2, into=1, synonyms=True)
+    assert stored(project, 1).status == "disputed"
+
+
+def test_her_archive_corrects_her_earlier_file_and_an_old_file_does_not_pass_unseen(
+    project, tmp_path
+):
+    hers = copy_of(project, tmp_path)
+    mark(hers, 3, "Took [IL|Drug]-2.")
+    spanseed.export(hers.folder, "old.jsonl")
+    mark(hers, 3, "Took [IL-2|Drug].")
+    spanseed.archive(hers.folder, "hers.zip")
+    for name in ("old.jsonl", "hers.zip"):
+        spanseed.import_files(project.folder, [name], person="Bo")
+    assert exported(project, by="Bo") == ["Took [IL-2|Drug]."]
+    with pytest.warns(UserWarning, match="labelled otherwise in the app"):
+        spanseed.import_files(project.folder, ["old.jsonl"], person="Bo")
+
+
+def test_an_excerpt_that_begins_inside_a_sentence_is_no_new_text(project, tmp_path):
+    hers = copy_of(project, tmp_path)
+    mark(hers, boundaries.split(hers, 3, 1).made[1], "[IL-2|Drug].")
+    mark(hers, 4, "No change.")
+    spanseed.export(hers.folder, "hers.jsonl")
+    assert spanseed.import_files(project.folder, ["hers.jsonl"], person="Bo")["documents"] == 0
+    assert [stored(project, number).status for number in (3, 4)] == ["draft", "confirmed"]
+    assert shown(project, 3) == "Took [IL-2|Drug]."
+
+
+def test_the_new_texts_of_an_archive_can_be_reserved(project, tmp_path):
+    hers = Project.create(tmp_path / "hers", "Hers")
+    add_file(hers, "b.jsonl", jsonl("Other [tin|Drug]."))
+    spanseed.archive(hers.folder, "hers.zip")
+    spanseed.import_files(project.folder, ["hers.zip"], person="Bo", reserve=True)
+    assert stored(project, 5).reserved
+
+
+def test_her_export_warns_of_a_type_that_she_never_looked_for(project):
+    bring(project, "b.jsonl", jsonl("Took [zinc|Drug]."))
+    add_types(project, "Person")
+    with pytest.warns(UserWarning, match="Bo has not checked for “Person”: 1"):
+        spanseed.export(project.folder, "back.conll", by="Bo")
