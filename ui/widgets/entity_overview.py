@@ -119,9 +119,8 @@ def _details(project: Project, table: EntityTable, entity: Entity, types: _Types
             if st.button("Set the id"):
                 choosing.set_code(project, entity, typed, author)
                 st.rerun()
-        for concept, term in choosing.search(project, entity.type_id, typed) * (
-            typed != entity.code
-        ):
+        matches = choosing.search(project, entity.type_id, typed) if typed != entity.code else []
+        for concept, term in matches:
             title = literal(f"{concept.code} · {term}")
             if concept.code and st.button(title, key=f"concept-{concept.id}", type="tertiary"):
                 choosing.set_code(project, entity, concept.code, author)

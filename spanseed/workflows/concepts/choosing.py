@@ -34,9 +34,12 @@ def load_vocabulary(
     The terms also join their types' lists, if those have room, so that suggestions know them.
     """
     with project.writing() as db:
+        before = types.names_by_id(db)
         type_ids = {
             name: types.id_for(db, name) for name in dict.fromkeys(s.type for s in synonyms) if name
         }
+        new = [name for number, name in types.names_by_id(db).items() if number not in before]
+        notes.add(f"New types ({', '.join(new)}); merge any that you had by another name", len(new))
         if untyped is None and not all(synonym.type for synonym in synonyms):
             raise SpanseedError("Some terms have no type. Choose the type that they are of.")
         type_ids[""] = untyped or 0
@@ -76,19 +79,20 @@ def merge(project: Project, entities: Sequence[Entity], author: str) -> None:
     with project.writing() as db:
         concept = heir.concept_id or vocabulary.concept_for(db, heir.type_id, None, heir.name)
         title = f"Merged {len(entities)} entities into “{heir.name}”."
-        _choose(db, title, author, list(_moving(db, entities, concept)))
+        _choose(db, title, author, _moving(db, entities, concept))
 
 
 def split(project: Project, entity: Entity, texts: Sequence[str], author: str) -> None:
     """Each of these spellings becomes an entity by itself, with no concept."""
     staying = {spelling_key(text) for text in entity.spellings if text not in texts}
-    if not staying.isdisjoint(map(spelling_key, texts)):
-        raise SpanseedError(
-            "Spellings that differ only in capitals, signs or a plural stay together."
-        )
     title = f"Split {', '.join(f'“{text}”' for text in texts[:3])} from “{entity.name}”."
     with project.writing() as db:
-        _choose(db, title, author, (Choice(entity.type_id, text, None) for text in texts))
+        earlier, choices = Choices(db), []
+        for text in texts:
+            one = earlier.keyed(Spelling.of(entity.type_id, text, {}))
+            key = one.exact_key if one.key in staying else one.key  # "Roberts" is not "Robert"
+            choices.append(Choice(one.type_id, text, None, key=key))
+        _choose(db, title, author, [*choices, *_in_documents(earlier, choices, [entity], None)])
 
 
 def set_code(project: Project, entity: Entity, code: str, author: str) -> None:
@@ -96,7 +100,7 @@ def set_code(project: Project, entity: Entity, code: str, author: str) -> None:
     with project.writing() as db:
         concept = vocabulary.concept_for(db, entity.type_id, _checked(code) or None, entity.name)
         title = f"Set the id of “{entity.name}” to {code.strip() or 'none'}."
-        _choose(db, title, author, list(_moving(db, [entity], concept)))
+        _choose(db, title, author, _moving(db, [entity], concept))
 
 
 def candidates(project: Project, sentence_id: int, span: Label, typed: str) -> Candidates:
@@ -106,7 +110,8 @@ def candidates(project: Project, sentence_id: int, span: Label, typed: str) -> C
         definitions = documents.abbreviations(db, sentence.document_id)[sentence.document_id]
         spelling = Spelling.of(span.type_id, sentence.slice(span.start, span.end), definitions)
         suggested, is_final = suggestion(db, spelling)
-        link = Choices(db, spelling[2:]).link(spelling, suggested, sentence.document_id)
+        choices = Choices(db, [spelling.key, spelling.long_key, spelling.exact_key])
+        link = choices.link(spelling, suggested, sentence.document_id)
         current = vocabulary.concepts(db, [link.concept_id or 0]).get(link.concept_id or 0)
         matches = vocabulary.find(db, span.type_id, typed.strip() or spelling.long_key, _MATCHES)
         is_wanted = not is_final and vocabulary.size(db)
@@ -125,7 +130,10 @@ def choose(
         if concept_id and not concept:
             raise SpanseedError("That concept is no longer there.")
         title = f"Linked “{text}” to {concept[concept_id].name if concept_id else 'nothing'}."
-        _choose(db, title, author, [Choice(span.type_id, text, concept_id, sentence.document_id)])
+        spelling = Spelling.of(span.type_id, text, {})
+        key = Choices(db, [spelling.exact_key]).keyed(spelling).key
+        choice = Choice(span.type_id, text, concept_id, sentence.document_id, key)
+        _choose(db, title, author, [choice])
 
 
 def latest(project: Project) -> Action | None:
@@ -139,15 +147,38 @@ def undo(project: Project, action_id: int) -> None:
         vocabulary.forget_suggestions(db)
 
 
-def _moving(db: Database, entities: Sequence[Entity], concept_id: int) -> Iterator[Choice]:
+def _moving(db: Database, entities: Sequence[Entity], concept_id: int) -> list[Choice]:
     """An abbreviation moves by its long form, as other documents may define it otherwise."""
-    earlier = Choices(db)
+    earlier, everywhere, touched = Choices(db), [], []
     for entity in entities:
-        for one in sorted(entity.readings):
-            yield Choice(one.type_id, one.text, concept_id, key=one.long_key)
+        for reading in sorted(entity.readings):
+            one = earlier.keyed(reading)
+            long, short = (
+                Choice(one.type_id, one.text, concept_id, key=key)
+                for key in (one.long_key, one.key)
+            )
+            touched += [long, short]
             local = earlier.in_document.get((one.type_id, one.key), {})
-            if earlier.is_split_off(one) or entity.concept_id in local.values():
-                yield Choice(one.type_id, one.text, concept_id)
+            usual = earlier.link(reading, suggestion(db, reading)[0]).concept_id
+            if usual == entity.concept_id or entity.concept_id not in local.values():
+                everywhere += [long, short] if earlier.is_split_off(one) else [long]
+    return [*everywhere, *_in_documents(earlier, touched, entities, concept_id)]
+
+
+def _in_documents(
+    earlier: Choices, about: Sequence[Choice], entities: Sequence[Entity], concept_id: int | None
+) -> Iterator[Choice]:
+    """Choices made in single documents, said again so that one for all does not overrule them.
+
+    Those for one of the `entities` now go to `concept_id`.
+    """
+    moved = {entity.concept_id for entity in entities}
+    for choice in {choice.key: choice for choice in about}.values():
+        for document_id, old in earlier.in_document.get(
+            (choice.type_id, choice.key or ""), {}
+        ).items():
+            new = concept_id if old in moved else old
+            yield choice._replace(concept_id=new, document_id=document_id)
 
 
 def _choose(db: Database, title: str, author: str, choices: Iterable[Choice]) -> None:

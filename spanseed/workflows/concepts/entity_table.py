@@ -80,7 +80,9 @@ class EntityTable:
             return found
 
         entity = np.fromiter(map(entity_of, range(len(census.spellings))), np.int64)[spelling]
-        special = [(s.type_id, s.key) in choices.in_document for s in census.spellings]
+        special = [
+            (s.type_id, choices.keyed(s).key) in choices.in_document for s in census.spellings
+        ]
         for row in np.flatnonzero(np.array(special, bool)[spelling]).tolist():
             entity[row] = entity_of(int(spelling[row]), int(document[row]))
         is_label = rows["score"].to_numpy() == mentions.LABEL_SCORE

@@ -20,6 +20,11 @@ class Spelling(NamedTuple):
         key, long = spelling_key(text), spelled_out(text, definitions)
         return cls(type_id, text, key, key if long == text else spelling_key(long))
 
+    @property
+    def exact_key(self) -> str:
+        """For a spelling that a person has parted from those that share its key."""
+        return f"={self.text}"
+
 
 class Link(NamedTuple):
     concept_id: int | None
@@ -47,6 +52,8 @@ class Choices:
     def link(
         self, spelling: Spelling, suggested: int | None, document_id: int | None = None
     ) -> Link:
+        if (own := self.keyed(spelling)) != spelling:
+            spelling, suggested = own, None
         type_id, _, key, long_key = spelling
         if document_id in (local := self.in_document.get((type_id, key), {})):
             return Link(local[document_id or 0], key, chosen=True)
@@ -55,6 +62,12 @@ class Choices:
         if (type_id, long_key) in self.everywhere:  # "MS" means what its own document says
             return Link(self.everywhere[type_id, long_key], long_key, chosen=True)
         return Link(self.taught.get((type_id, long_key), suggested), long_key)
+
+    def keyed(self, spelling: Spelling) -> Spelling:
+        """With the keys that choices about it are filed under."""
+        if (spelling.type_id, spelling.exact_key) in self.everywhere:
+            return spelling._replace(key=spelling.exact_key, long_key=spelling.exact_key)
+        return spelling
 
     def is_split_off(self, spelling: Spelling) -> bool:
         return self.everywhere.get((spelling.type_id, spelling.key), 0) is None

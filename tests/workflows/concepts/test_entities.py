@@ -140,3 +140,41 @@ def test_an_id_that_nobody_reviewed_is_no_persons_choice(project):
     span = {"start": 0, "end": 3, "label": "Drug", "score": 0.9, "concept": "T1"}
     report = add_file(project, "b.jsonl", json.dumps({"text": "Tin.", "spans": [span]}))
     assert (choosing.latest(project), "concepts, left out" in str(report.remarks())) == (None, True)
+
+
+def mention_with(text, concept):
+    row = json.loads(jsonl(text))
+    return json.dumps(row | {"spans": [row["spans"][0] | {"concept": concept}]}) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda p, e: choosing.merge(p, [e["G35"], e["S1"]], "me"), ["G35", "I05", "G35"]),
+        (lambda p, e: choosing.set_code(p, e["G35"], "X", "me"), ["X", "I05", "S1"]),
+        (lambda p, e: choosing.set_code(p, e["I05"], "X", "me"), ["G35", "X", "S1"]),
+        (lambda p, e: choosing.split(p, e["G35"], ["MS"], "me"), [None, "I05", "S1"]),
+    ],
+)
+def test_changing_one_meaning_of_a_spelling_leaves_its_other(project, change, expected):
+    chosen = {"Has [MS|Event].": "G35", "Valve [MS|Event].": "I05", "[Sclerosis|Event].": "S1"}
+    add_file(project, "b.jsonl", "".join(mention_with(*pair) for pair in chosen.items()))
+    table = EntityTable.of(project, Census.of(project), Selection())
+    change(project, {entity.code: entity for entity in table.entities(table.ranked())})
+    assert [made.spans[0].concept for made in exported_documents(project)[3:]] == expected
+
+
+@pytest.mark.parametrize(("one", "other"), [("Robert", "Roberts"), ("$100", "€100")])
+def test_look_alike_spellings_can_be_parted(project, one, other):
+    add_file(project, "b.jsonl", jsonl(f"[{one}|Drug], [{one}|Drug].", f"[{other}|Drug] too."))
+    choosing.split(project, entities(project)[one], [other], "me")
+    choosing.set_code(project, entities(project)[one], "A", "me")
+    assert (summary(project)[one], summary(project)[other]) == (("A", 2, 1), (None, 1, 1))
+    choosing.choose(project, 5, Label(0, len(other), 1), entities(project)[one].concept_id, "me")
+    assert summary(project)[one] == ("A", 3, 2)
+
+
+def test_a_vocabulary_names_the_types_that_it_adds(project):
+    synonyms = [*VOCABULARY, Synonym("TP53", "Gene", "G1")]
+    choosing.load_vocabulary(project, synonyms, None, notes := Notes())
+    assert list(notes) == ["New types (Gene); merge any that you had by another name: 1"]
