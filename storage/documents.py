@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from spanseed.engine.formats.columns import title_of
 from spanseed.storage import sources, versions
 
-_SAMPLED_PER_SOURCE, _MOST_VALUES = 20, 1000
+_SAMPLED_PER_SOURCE, _MOST_VALUES = 500, 1000
 _JOINED = "documents d JOIN files f ON f.id = d.file_id JOIN sources o ON o.id = f.source_id"
 _IS_ALONE = "NOT EXISTS (SELECT 1 FROM documents WHERE file_id = d.file_id AND id != d.id)"
 _VALUE = "(SELECT trim(CAST(value AS TEXT)) FROM json_each(d.columns) WHERE key = :column)"
@@ -116,12 +116,12 @@ def next_open(db: Database, within: DocumentFilter, after: int) -> int | None:
     return row and int(row[0])
 
 
-def column_names(db: Database) -> list[str]:
-    """From the first few documents of each source."""
+def column_names(db: Database, limit: int = _SAMPLED_PER_SOURCE) -> list[str]:
+    """From the first `limit` documents of each source, or with -1 from all."""
     sql = """SELECT DISTINCT j.key FROM (SELECT columns FROM files f
         JOIN documents d ON d.file_id = f.id WHERE source_id = ? LIMIT ?) d, json_each(d.columns) j
         WHERE j.type NOT IN ('array', 'object')"""
-    rows = (db.execute(sql, [one.id, _SAMPLED_PER_SOURCE]) for one in sources.all_sources(db))
+    rows = (db.execute(sql, [one.id, limit]) for one in sources.all_sources(db))
     return list(dict.fromkeys(name for own in rows for (name,) in own))
 
 

@@ -22,6 +22,13 @@ def all_mentions(db: Database) -> Iterator[tuple[int, int, str, bool, float]]:
     )
 
 
+def suggested_in_confirmed(db: Database, min_score: float) -> Iterator[tuple[str, int]]:
+    """Text and type of the suggestions for types that a confirmed sentence was not checked for."""
+    sql = """SELECT DISTINCT text, type_id FROM current_suggestions
+        WHERE status = 'confirmed' AND score >= ?"""
+    return iter(db.execute(sql, [min_score]))
+
+
 def stamp(db: Database) -> str:
     """Differs after nearly any change to them. A live model's second thoughts may pass unseen."""
     row = db.execute(

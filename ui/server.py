@@ -52,7 +52,7 @@ def launch(
     if open_browser:
         threading.Thread(target=_open_when_ready, args=[free, url], daemon=True).start()
     config = tomllib.loads(Path(__file__).with_name("config.toml").read_text("utf-8"))
-    app = st.App(SCRIPT, routes=ROUTES, middleware=[Middleware(Gate)] * listening.team)
+    app = st.App(SCRIPT, routes=ROUTES, middleware=[Middleware(Gate)] if listening.team else [])
     app.run(config=dict(_flattened(config)) | listening.config(free))
 
 

@@ -57,7 +57,7 @@ def show() -> None:
     st.html(_HERE / "page.css")
     role, project = identity.role(), navigation.current_project()
     overview = Overview.of(project) if project else None
-    hidden = {"Review", *["Agreement"] * (not overview or not overview.several_people)}
+    hidden = {"Review"} if overview and overview.several_people else {"Review", "Agreement"}
     pages = {"Projects": st.Page(projects.show, title="Projects", icon=":material/folder_open:")}
     for name, step in _STEPS.items():
         if role.includes(step.role):

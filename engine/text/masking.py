@@ -20,6 +20,7 @@ _TOKEN = regex.compile(
 _NOT_NAMES = frozenset("the and for of in at mr ms mrs dr st von van der de la".split())  # noqa: SIM905
 # "Müllers" gives "Müller" away, but "Bob" is not "Bo".
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
+_JOINED_LENGTHS = (2, 3)
 
 _Key = tuple[str, ...]
 
@@ -87,10 +88,14 @@ class Masker:
         folded = [_folded(token[0]) for token in tokens]
         for number, token in enumerate(tokens):
             word, is_capitalised = folded[number], token[0][0].isupper()
-            for length in self._lengths.get(word, ()):
-                key = tuple(folded[number : number + length])
-                if mask := self._wholes.get(key) or self._parts.get(key, "") * is_capitalised:
-                    yield Span(token.start(), tokens[number + len(key) - 1].end(), mask)
+            runs = [folded[number : number + length] for length in self._lengths.get(word, ())]
+            keys = [(tuple(run), len(run)) for run in runs]
+            # "MCDONALD" is one token, where "McDonald" is two.
+            runs = [folded[number : number + length] for length in _JOINED_LENGTHS]
+            keys += [(("".join(run),), len(run)) for run in runs]
+            for key, length in keys:
+                if mask := self._wholes.get(key) or (is_capitalised and self._parts.get(key)):
+                    yield Span(token.start(), tokens[number + length - 1].end(), mask)
             inflected = self._by_stem(word) if is_capitalised and word not in self._lengths else ""
             if mask := self._joined.get(word) or inflected:
                 yield Span(token.start(), token.end(), mask)

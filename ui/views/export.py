@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from spanseed.engine.formats.writing import FORMATS
+from spanseed.engine.io.warnings import Notes
 from spanseed.engine.sampling.splits import shares_of
 from spanseed.ui.navigation import needs_types_and_texts, next_step, number_in_address
 from spanseed.ui.widgets.document_filter import document_filter
@@ -16,9 +17,9 @@ from spanseed.ui.widgets.later_types import later_types_notice
 from spanseed.ui.widgets.model_handover import model_handover
 from spanseed.ui.widgets.remembered import RememberedChoices
 from spanseed.ui.widgets.run_history import suggestion_sources
-from spanseed.ui.widgets.text import chips, counted
+from spanseed.ui.widgets.text import chips, counted, literal
 from spanseed.ui.widgets.threshold import threshold
-from spanseed.workflows.projects.overview import Overview
+from spanseed.workflows.projects.overview import Overview, unchecked_by_type
 from spanseed.workflows.records import Project, Scope
 from spanseed.workflows.team import agreement
 from spanseed.workflows.transfer import downloads, exporting
@@ -101,12 +102,14 @@ def show(project: Project) -> None:
             downloads.check_split(project, choice)
         if not choice.by:
             _summary(overview, totals)
-        if not (choice.masked and totals.unreviewed) or _accepts_risk(totals):
+        if not choice.masked or _accepts_risk(project, overview, choice, totals):
             download_button(
                 f"Download {title}" + " (three, in a ZIP)" * bool(choice.shares),
-                partial(downloads.exported, project, choice),
+                partial(downloads.exported, project, choice, notes := Notes()),
                 downloads.file_name(project, choice),
             )
+            for note in notes:
+                st.warning(literal(note))
         if not choice.by:
             _cautions(overview, choice, title, totals)
     with preview:
@@ -158,9 +161,14 @@ def _choice(project: Project, overview: Overview, purpose: str, usual: Remembere
     return replace(choice, scope=scope, min_score=threshold(project, "export"))
 
 
-def _accepts_risk(totals: Totals) -> bool:
+def _accepts_risk(project: Project, overview: Overview, choice: Choice, totals: Totals) -> bool:
+    """It asks only if some sentences were not reviewed for a masked type."""
+    unchecked = unchecked_by_type(project)
+    late = (unchecked.get(one.id, 0) for one in overview.types if one.name in choice.masked)
+    if not (count := totals.unreviewed + min(totals.confirmed, max(late, default=0))):
+        return True
     st.warning(
-        f"Nobody has reviewed {counted(totals.unreviewed, 'sentence')}. "
+        f"Nobody has reviewed {counted(count, 'sentence')}. "
         "A name that no model found there stays in the copy.",
         icon=":material/warning:",
     )
@@ -201,5 +209,3 @@ def _cautions(overview: Overview, choice: Choice, title: str, totals: Totals) ->
         fate = "They are left out." if scope is Scope.PREDICTED else "They have no suggestions."
         st.info(f"No model has read {counted(unread, 'sentence')} yet. {fate}")
         next_step("Adapt", "Get suggestions for them", primary=False)
-    if not chosen.spaces_in_names and any(" " in label for label in totals.labels):
-        st.caption("In this format, the spaces in a type’s name become underscores.")

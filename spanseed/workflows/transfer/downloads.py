@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from spanseed.engine import formats
-from spanseed.engine.formats.writing import format_for
+from spanseed.engine.formats.writing import UNCONFIRMED, format_for
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.sampling import splits
 from spanseed.storage import archive
@@ -32,11 +32,12 @@ def file_name(project: Project, choice: Choice) -> str:
     return project.folder.name + named + ending
 
 
-def exported(project: Project, choice: Choice) -> bytes:
-    """A split comes as a ZIP of its files."""
+def exported(project: Project, choice: Choice, notes: Notes) -> bytes:
+    """A split comes as a ZIP of its files. `notes` gets what the format could not hold."""
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "files", project.folder.name + _suffix(choice))
-        exporting.write(project, path, choice, Notes())
+        exporting.write(project, path, choice, notes, foreseen=Notes())
+        del notes.counts[UNCONFIRMED]
         if choice.shares:
             path = Path(shutil.make_archive(f"{scratch}/split", "zip", path.parent))
         return path.read_bytes()

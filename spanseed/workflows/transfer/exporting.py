@@ -14,7 +14,7 @@ from spanseed.engine.sampling import splits
 from spanseed.engine.text.masking import Masker
 from spanseed.engine.text.tag_schemes import name_key
 from spanseed.storage import documents as stored_documents
-from spanseed.storage import labels, people, sentences, texts, totals, types, versions
+from spanseed.storage import labels, mentions, people, sentences, texts, totals, types, versions
 from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.project import Database, Project
 from spanseed.storage.sentences import StoredSentence
@@ -64,8 +64,13 @@ def expected(project: Project, choice: Choice) -> Totals:
     return replace(found, labels=Counter({names[n]: count for n, count in counts.items()}))
 
 
-def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
-    """A split goes to three files beside each other: `out.train.conll` and so on."""
+def write(
+    project: Project, path: Path, choice: Choice, notes: Notes, *, foreseen: Notes | None = None
+) -> Totals:
+    """A split goes to three files beside each other: `out.train.conll` and so on.
+
+    What follows from the choice itself is noted in `foreseen`, if that is given.
+    """
     if choice.format == SUMMARY:
         if choice.masked or choice.by or choice.shares:
             raise SpanseedError("A summary cannot be masked, split, or of one person’s labels.")
@@ -95,10 +100,7 @@ def write(project: Project, path: Path, choice: Choice, notes: Notes) -> Totals:
             parts = splits.split(document_ids(db, choice), choice.shares, choice.seed)
             files = {path.with_stem(f"{path.stem}.{name}"): counted(parts[name]) for name in parts}
         writing.write_all(files, choice.format, notes)
-        if masker:
-            notes.add("Unreviewed sentences, where a name may be left unmasked", written.unreviewed)
-        if choice.by is None:
-            _note_omissions(db, choice, by_people, notes)
+        _note_omissions(db, choice, written, by_people, foreseen or notes)
     return written
 
 
@@ -174,7 +176,8 @@ def _marked_texts(db: Database, choice: Choice) -> Iterator[tuple[str, str]]:
         yield from ((document.text[s.start : s.end], s.label) for s in document.spans)
         yield from offsets.left_out_of(document)
     names = types.names_by_id(db)
-    yield from ((text, names[type_id]) for text, type_id in versions.labelled_texts(db))
+    others = [*versions.labelled_texts(db), *mentions.suggested_in_confirmed(db, choice.min_score)]
+    yield from ((text, names[type_id]) for text, type_id in others)
 
 
 def _selection(choice: Choice) -> Selection:
@@ -190,8 +193,16 @@ def _person(db: Database, choice: Choice) -> int | None:
     raise SpanseedError(f"Nobody here is called “{choice.by}”; the people are {known}.")
 
 
-def _note_omissions(db: Database, choice: Choice, by_people: int, notes: Notes) -> None:
+def _note_omissions(
+    db: Database, choice: Choice, written: Totals, by_people: int, notes: Notes
+) -> None:
+    if choice.masked:
+        notes.add("Unreviewed sentences, where a name may be left unmasked", written.unreviewed)
     names = types.names_by_id(db)
+    if person := _person(db, choice):
+        for type_id, count in versions.unchecked_by(db, person).items():
+            notes.add(f"Sentences that {choice.by} has not checked for “{names[type_id]}”", count)
+        return
     for type_id, count in labels.unchecked_by_type(db).items():
         notes.add(f"Confirmed sentences that nobody has checked for “{names[type_id]}”", count)
     left = totals.stock(db, choice.documents).labels.total() - by_people

@@ -4,12 +4,15 @@ import zipfile
 import pytest
 
 import spanseed
+from spanseed.engine.io.warnings import Notes
 from spanseed.storage import queues, runs
 from spanseed.storage.documents import ALL, DocumentFilter
 from spanseed.storage.queues import Order, Queue
 from spanseed.workflows.annotation import editor
 from spanseed.workflows.projects import documents
 from spanseed.workflows.projects.overview import Overview
+from spanseed.workflows.transfer import downloads
+from spanseed.workflows.transfer.exporting import Choice
 from tests.helpers import add_file, add_types, exported, jsonl, mark, predict
 
 
@@ -92,6 +95,7 @@ def test_only_a_copy_to_read_is_masked(project, tmp_path):
     ("labelled", "other", "masked"),
     [
         ("[Ann McDonald|P] left.", "Mrs McDonald, MCDONALD.", "Mrs [P], [P]."),
+        ("[MCDONALD|P] rang [5551234|P].", "McDonald has 555-1234.", "[P] has [P]."),
         ("[Dr Wei Li|P] left.", "Dr Li is a Liar.", "Dr [P] is a Liar."),
         ("[Anna Müller|P] kam.", "Müllers Haus, Mu\u0308ller.", "[P] Haus, [P]."),
         ("[김철수|P] 씨가 왔다.", "김철수는 갔다.", "[P]는 갔다."),
@@ -112,3 +116,24 @@ def test_a_name_inside_a_longer_label_is_masked_and_a_summary_is_refused(project
     assert "[PERSON] Foundation" in (tmp_path / "out.txt").read_text()
     with pytest.raises(spanseed.SpanseedError, match="cannot be masked"):
         spanseed.export(project.folder, tmp_path / "out.xlsx", format="summary", mask=["Person"])
+
+
+def test_a_suggestion_for_a_late_type_is_masked_in_a_confirmed_sentence(project, tmp_path):
+    add_file(project, "a.jsonl", jsonl("Ann Lee took [zinc|Drug]."))
+    predict(project, runs.LIVE, 1, (0, 7, *add_types(project, "Person"), 0.9))
+    with pytest.warns(UserWarning, match="nobody has checked for “Person”"):
+        spanseed.export(project.folder, tmp_path / "out.txt", mask=["Person"])
+    assert "[PERSON] took zinc." in (tmp_path / "out.txt").read_text()
+
+
+def test_a_download_says_what_its_format_left_out(project):
+    row = {"text": "The Court of Rome ruled.", "spans": [[4, 17, "Court"], [13, 17, "Town"]]}
+    add_file(project, "a.jsonl", json.dumps(row), nested=True)
+    downloads.exported(project, Choice(format="huggingface"), notes := Notes())
+    assert list(notes.counts.values()) == [1]
+
+
+def test_a_column_that_only_late_rows_have_can_filter(project, tmp_path):
+    rows = [{"text": f"Report {n}."} for n in range(600)] + [{"text": "Last.", "ward": 3}]
+    add_file(project, "a.jsonl", "\n".join(map(json.dumps, rows)))
+    assert documents.filter_of(project, [], None, {"Ward": "3"}).column == "ward"
