@@ -78,7 +78,7 @@ def _lines(folder: Path, evidence: Evidence) -> Iterator[str]:
     yield "\n## Use\n"
     if student:
         yield _STUDENT_USE
-    threshold = f" --min-confidence {evidence.min_score:g}" * (evidence.min_score > 0)
+    threshold = f" --min-confidence {evidence.min_score:g}" if evidence.min_score > 0 else ""
     yield f"```sh\nspanseed tag FOLDER texts.csv --out tagged.jsonl{threshold}\n```\n"
     yield "## How good it is\n"
     yield from _figures(types, evidence)

@@ -105,9 +105,8 @@ def following(
     of several gets first what she was dealt, and then what waits for a second opinion.
     """
     found: list[StoredSentence] = []
-    for condition, sorting in (
-        _DEALT * (person is not None and queue.is_to_do) + _STRETCHES[queue.order]
-    ):
+    dealt = _DEALT if person is not None and queue.is_to_do else []
+    for condition, sorting in dealt + _STRETCHES[queue.order]:
         if len(found) == limit:
             break
         known = [*held, *(sentence.id for sentence in found)]

@@ -46,7 +46,7 @@ class Listening:
     def url(self, port: int) -> str:
         """As a browser writes it in the header Origin."""
         name = self.name or self.host
-        own = f"http{'s' * bool(self.cert)}://{f'[{name}]' if ':' in name else name}:{port}"
+        own = f"{'https' if self.cert else 'http'}://{f'[{name}]' if ':' in name else name}:{port}"
         url = (self.proxy or own).rstrip("/").lower()
         return url.removesuffix(":443" if url.startswith("https") else ":80")
 

@@ -42,7 +42,7 @@ class _Names(dict[str, str]):
     """Types' names as brat stores them. It would rewrite any other in `annotation.conf`."""
 
     def __missing__(self, label: str) -> str:
-        names = (f"{_stored(label)}{f'_{n}' * (n > 1)}" for n in count(1))
+        names = (_stored(label) + (f"_{n}" if n > 1 else "") for n in count(1))
         return self.setdefault(label, next(name for name in names if name not in self.values()))
 
 
@@ -147,7 +147,7 @@ def _write_joined(documents: Iterable[Document], path: Path) -> None:
     with path.open("wb") as marks, path.with_suffix(".txt").open("wb") as texts:
         origin, first, names = 0, 1, _Names()
         for document in documents:
-            gap = "\n\n" * bool(origin)
+            gap = "\n\n" if origin else ""
             texts.write((gap + document.text).encode())
             marks.write("".join(_lines(document, origin + len(gap), first, names)).encode())
             origin, first = origin + len(gap) + len(document.text), first + len(document.spans)

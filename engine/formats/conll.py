@@ -71,7 +71,8 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
         if depth == 1:
             shutil.copyfileobj(waiting, stream)
         for row in waiting:
-            stream.write(row[:-1] + "\tO" * (depth - row.count("\t")) * (row != "\n") + "\n")
+            missing = 0 if row == "\n" else depth - row.count("\t")
+            stream.write(row[:-1] + "\tO" * missing + "\n")
 
 
 def _sentences(file: File, layout: Layout, options: ReadOptions) -> Iterator[Example | None]:

@@ -113,7 +113,7 @@ def _best_reading(file: File, options: ReadOptions) -> tuple[Layout, Rows]:
 
     lines = list(islice(io.StringIO(file.head(options.encoding), newline=""), _SAMPLE_LINES))
     tabbed = sum("\t" in line for line in lines)  # a few may be strays, inside cells
-    separators = "\t" * (tabbed > 0) + ",;|" * (tabbed < len(lines) / 2)
+    separators = ("\t" if tabbed > 0 else "") + (",;|" if tabbed < len(lines) / 2 else "")
     return max((_reading(lines, separator) for separator in (None, *separators)), key=merit)
 
 

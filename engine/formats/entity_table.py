@@ -76,4 +76,5 @@ def _excerpt(text: str, sentence: Sentence, span: Span) -> str:
     """The sentence, or of a long one the part around the span."""
     start = max(sentence.start, span.start - _CONTEXT_CHARACTERS)
     end = min(sentence.end, span.end + _CONTEXT_CHARACTERS)
-    return "…" * (start > sentence.start) + text[start:end] + "…" * (end < sentence.end)
+    before, after = "…" if start > sentence.start else "", "…" if end < sentence.end else ""
+    return before + text[start:end] + after

@@ -58,7 +58,7 @@ def write(documents: Iterable[Document], stream: TextIO, notes: Notes) -> None:
         if len(own) < len(document.spans):
             results = _results(document, document.spans)
             task["predictions"] = [{"model_version": "spanseed", "result": results}]
-        stream.write("," * bool(number) + json_rows.line_of(task))
+        stream.write(("," if number else "") + json_rows.line_of(task))
     stream.write("]\n")
 
 

@@ -44,7 +44,7 @@ def _mended(text: str, notes: Notes) -> str:
         before, after = found.groups()
         left, right = before.casefold(), after.casefold()
         if (left, right) in pairs or left + right in whole:
-            return before + "-" * ((left, right) in pairs)
+            return before + ("-" if (left, right) in pairs else "")
         is_plain = (before[1:] + after).islower() or (before + after).isupper()
         is_compound = left in _BEFORE_A_HYPHEN or right in _AFTER_A_HYPHEN or len(left) == 1
         if not (is_plain and (before + after).isalpha()) or is_compound:

@@ -99,4 +99,4 @@ def _title(document: Document) -> str:
 
 
 def _caption(span: Span) -> str:
-    return span.label + "?" * (span.score is not None)
+    return span.label + ("?" if span.score is not None else "")

@@ -44,7 +44,8 @@ class Header:
         if options.column:
             problem = f"no column is called “{options.column}”."
         cause = f"{problem} Choose with --column: {', '.join(self.names)}"
-        cause += ". If that row is text too, add --header 0" * (not self.is_absent)
+        if not self.is_absent:
+            cause += ". If that row is text too, add --header 0"
         raise InputError(source, self.line + self.is_absent, cause, self.question())
 
 
@@ -77,7 +78,8 @@ def find_header(rows: Iterable[Row], options: ReadOptions) -> Header | None:
     ):
         first -= 1  # its last column has no name
     line, cells = sample[first]
-    cells = cells + [""] * (usual - len(cells)) * (not named)
+    if not named:
+        cells = cells + [""] * (usual - len(cells))
     if options.header == 0 or (options.header is None and not named and _is_data(cells)):
         names = _by_position(cells)
         return Header(line - 1, names, names[_wordiest([(0, names), *sample[first:]])], merit, True)

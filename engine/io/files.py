@@ -91,7 +91,7 @@ class File:
                     yield piece
                     piece = text.readline(size)
             except (LookupError, UnicodeError) as error:
-                cause = f"cannot be read as {f'{encoding} ' * bool(encoding)}text; "
+                cause = f"cannot be read as {f'{encoding} text' if encoding else 'text'}; "
                 cause += "save it as UTF-8, or see --encoding"
                 if not isinstance(error, UnicodeDecodeError):
                     raise InputError(self.name, None, cause) from None

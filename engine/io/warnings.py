@@ -27,7 +27,7 @@ class Notes:
     def __iter__(self) -> Iterator[str]:
         for cause, count in self.counts.items():
             first = self._firsts[cause]
-            where = f" ({'first: ' * (count > 1)}{first})" if first else ""
+            where = f" ({'first: ' if count > 1 else ''}{first})" if first else ""
             yield f"{cause}: {count:,}{where}"
 
     def warn(self) -> None:

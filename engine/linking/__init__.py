@@ -28,4 +28,4 @@ def spelling_key(text: str) -> str:
     if joined.isupper() and len(joined) <= _LONGEST_ACRONYM:
         return joined
     folded = " ".join(words).casefold()
-    return _PLURAL.sub(lambda ending: "y" * (ending[0] == "ies"), folded) or text.strip()
+    return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", folded) or text.strip()

@@ -108,5 +108,5 @@ class _Journal:
         rows = [[(m.start, m.end, m.label, m.score) for m in one.mentions] for one in chunk]
         with self.path.open("ab") as stream:
             stream.truncate(self._sound_bytes)
-            line = self._header * (not self._sound_bytes) + f"{json.dumps(rows)}\n".encode()
+            line = (b"" if self._sound_bytes else self._header) + f"{json.dumps(rows)}\n".encode()
             self._sound_bytes += stream.write(line)

@@ -94,7 +94,8 @@ class Masker:
             runs = [folded[number : number + length] for length in _JOINED_LENGTHS]
             keys += [(("".join(run),), len(run)) for run in runs]
             for key, length in keys:
-                if mask := self._wholes.get(key) or (is_capitalised and self._parts.get(key)):
+                part = self._parts.get(key, "") if is_capitalised else ""
+                if mask := self._wholes.get(key, part):
                     yield Span(token.start(), tokens[number + length - 1].end(), mask)
             inflected = self._by_stem(word) if is_capitalised and word not in self._lengths else ""
             if mask := self._joined.get(word) or inflected:

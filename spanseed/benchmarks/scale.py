@@ -59,7 +59,7 @@ def _write_corpus(pool: Sequence[Example], size: int, path: Path) -> None:
     """As raw text, which importing has to cut. A number makes each sentence unlike the rest."""
     numbered = (
         Example(
-            ("Case", f"{number}:", *example.words, *["."] * (example.words[-1] != ".")),
+            ("Case", f"{number}:", *example.words, *(["."] if example.words[-1] != "." else [])),
             tuple(
                 Mention(m.start + 2, m.end + 2, m.label, 0.5 + number % 50 / 100)
                 for m in example.mentions

@@ -115,7 +115,7 @@ def _status(history: RunHistory, *, is_adapting: bool, paused: bool) -> None:
     elif current and not (is_adapting or paused):
         size = current.trained_on.sentences
         taught = counted(size, "sentence") if size else "your descriptions"
-        learned = f" It learned from {taught}." * (current.kind is not RunKind.EXISTING)
+        learned = f" It learned from {taught}." if current.kind is not RunKind.EXISTING else ""
         st.success(f"The model is ready.{learned}", icon=":material/check_circle:")
 
 

@@ -74,8 +74,10 @@ def _figures(report: AgreementReport) -> None:
     )
     amount.metric("Sentences labelled twice", f"{overall.sentences:,}")
     made = "; ".join(f"{own.sentences:,} {name}" for name, own in by_condition.items())
-    caution = " Shared suggestions make agreement look better than it is." * (
-        WITH_SUGGESTIONS in by_condition
+    caution = (
+        " Shared suggestions make agreement look better than it is."
+        if WITH_SUGGESTIONS in by_condition
+        else ""
     )
     st.caption(f"Before adjudication. Sentences labelled: {made}.{caution}")
     left, right = st.columns([3, 2])

@@ -104,7 +104,7 @@ def show(project: Project) -> None:
             _summary(overview, totals)
         if not choice.masked or _accepts_risk(project, overview, choice, totals):
             download_button(
-                f"Download {title}" + " (three, in a ZIP)" * bool(choice.shares),
+                f"Download {title}" + (" (three, in a ZIP)" if choice.shares else ""),
                 partial(downloads.exported, project, choice, notes := Notes()),
                 downloads.file_name(project, choice),
             )
@@ -191,7 +191,7 @@ def _summary(overview: Overview, totals: Totals) -> None:
     st.write(
         f"**The file will hold {counted(totals.confirmed, 'confirmed sentence')}{unreviewed}.**"
     )
-    about = "about " * totals.estimated
+    about = "about " if totals.estimated else ""
     chips((one, about + counted(totals.labels[one.name], "label")) for one in overview.types)
 
 

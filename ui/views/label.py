@@ -120,7 +120,7 @@ def _assignment(project: Project) -> _Assignment | None:
             Queue(statuses=[Status.DISPUTED], settled=True, documents=within),
             "People labelled these differently. Click a version, or press `,` or `.` for it. Edit "
             "if need be, and accept. Their own labels stay as they are.",
-            f"No more sentences are disputed{' in these documents' * bool(within)}.",
+            f"No more sentences are disputed{' in these documents' if within else ''}.",
             "Agreement",
         )
     if number_in_address("check"):

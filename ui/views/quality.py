@@ -102,7 +102,7 @@ def _mistakes(project: Project, assessment: Assessment) -> None:
     st.caption("What the model suggested (across) for each of your labels (down). Green is right.")
     charts.confusion_matrix(assessment.comparison)
     mistakes = [disagreement(dispute) for dispute in assessment.mistakes()]
-    invitation = " If your own label is the wrong one, open it and correct it." * bool(mistakes)
+    invitation = " If your own label is the wrong one, open it and correct it." if mistakes else ""
     st.write(f"{counted(len(mistakes), 'mistake')} on the check set.{invitation}")
     findings(project, mistakes, "mistake")
 

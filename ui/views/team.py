@@ -43,7 +43,9 @@ def _card(member: Member, projects: Mapping[str, tuple[str, Project]]) -> None:
     own = ", ".join(projects[uid][0] for uid in member.projects if uid in projects) or "no project"
     with st.container(horizontal=True, vertical_alignment="center"):
         styled(
-            f"{member.name} · {member.role}" + f" · {own}" * (member.role is not Role.OWNER), "name"
+            f"{member.name} · {member.role}"
+            + (f" · {own}" if member.role is not Role.OWNER else ""),
+            "name",
         )
         if member.role is not Role.OWNER:
             with st.popover("Change"), st.form(f"assign-{member.id}", border=False):

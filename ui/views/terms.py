@@ -27,7 +27,7 @@ def show(project: Project) -> None:
         return
     types = {one.id: one for one in entity_types.all_types(project)}
     names = {number: one.name for number, one in types.items()}
-    ways = _WAYS + _OWNERS_WAYS * (identity.role() is Role.OWNER)
+    ways = _WAYS + _OWNERS_WAYS if identity.role() is Role.OWNER else _WAYS
     way = st.segmented_control(
         "Start from", ways, default=_ENTITIES, required=True, label_visibility="collapsed"
     )
@@ -69,7 +69,7 @@ def _groups(
         return
 
     def title(group: Group) -> str:
-        size = "about " * group.estimated + counted(group.size, "occurrence")
+        size = ("about " if group.estimated else "") + counted(group.size, "occurrence")
         return f"{group.text} · {names[group.type_id]} · {size} · {percent(group.score)} sure"
 
     group = st.selectbox("Suggested term, the most frequent first", largest, format_func=title)

@@ -47,7 +47,7 @@ def too_little(project: Project, assessment: Assessment) -> None:
 def invitation(project: Project, *, primary: bool) -> None:
     size = Overview.of(project).check_set
     amount = counted(size.waiting, "check sentence") if size.waiting else "check sentences"
-    label = f"Label {'more ' * bool(size.labelled and not size.waiting)}{amount}"
+    label = f"Label {'more ' if size.labelled and not size.waiting else ''}{amount}"
     if st.button(label, type="primary" if primary else "secondary"):
         with showing_errors():
             checking.draw_more(project)

@@ -39,7 +39,7 @@ def entity_overview(
         return
     shown = table.entities(ranked[:_MOST_ROWS])
     picked = _table(shown, types)
-    first = f"the first {_MOST_ROWS} of " * (len(ranked) > _MOST_ROWS)
+    first = f"the first {_MOST_ROWS} of " if len(ranked) > _MOST_ROWS else ""
     st.caption(
         f"Distinct entities: {first}{len(ranked):,}, with open suggestions. "
         "An id with ? is suggested. Tick one to see more, or several to merge them."

@@ -78,7 +78,7 @@ def _as_html(sentence: StoredSentence, place: LabelledWords, note: str) -> str:
     edges = (words[first][0], words[place.start][0], words[place.end - 1][1], words[last - 1][1])
     before, own, after = (html.escape(sentence.slice(*pair)) for pair in pairwise(edges))
     return (
-        f'<div class="ss-line" dir="auto">{"…" * (first > 0)}{before}'
-        f'<mark class="ss-place">{own}</mark>{after}{"…" * (last < len(words))}'
+        f'<div class="ss-line" dir="auto">{"…" if first > 0 else ""}{before}'
+        f'<mark class="ss-place">{own}</mark>{after}{"…" if last < len(words) else ""}'
         f'<div class="ss-quiet">{html.escape(note)}</div></div>'
     )

@@ -44,7 +44,9 @@ def _draw(version: Version, sentence: StoredSentence, types: Mapping[int, Stored
     """A version from before a join is drawn on its own part of the sentence."""
     origin, text = version.extent[0], sentence.slice(*version.extent)
     spans = tuple(Span(a - origin, b - origin, types[n].name) for a, b, n, _ in version.labels)
-    styled(_title(version) + " · before a join" * (version.extent != sentence.extent), "quiet")
+    styled(
+        _title(version) + (" · before a join" if version.extent != sentence.extent else ""), "quiet"
+    )
     colours = {one.name: one.colour for one in types.values()}
     highlighted([(Document(text, ()), Sentence(((0, len(text)),), spans))], colours)
 
@@ -52,5 +54,5 @@ def _draw(version: Version, sentence: StoredSentence, types: Mapping[int, Stored
 def _title(version: Version) -> str:
     moment = datetime.fromtimestamp(version.created_at).strftime("%d %b %Y %H:%M:%S")
     what = _ORIGINS.get(version.origin) or _STATUSES[version.status]
-    conflicted = " · made without seeing the one below" * version.conflicted
+    conflicted = " · made without seeing the one below" if version.conflicted else ""
     return f"{moment} · {what} · {version.author}{conflicted}"

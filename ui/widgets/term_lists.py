@@ -70,4 +70,4 @@ def _read(file: File, key: str) -> list[str]:
     headless = not known and st.checkbox(
         f"“{literal(column)}” is a term too, not a heading", key=f"{key}-headless"
     )
-    return [column] * headless + term_list.read(file, column)
+    return ([column] if headless else []) + term_list.read(file, column)

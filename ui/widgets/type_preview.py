@@ -46,6 +46,8 @@ def _show(found: Preview) -> None:
     sample = counted(found.sentences, "sentence")
     if found.phrases:
         st.caption(f"In {sample} of your texts, this description alone finds:")
-        styled(" · ".join(text + f" ({n})" * (n > 1) for text, n in found.phrases), "found")
+        styled(
+            " · ".join(text + (f" ({n})" if n > 1 else "") for text, n in found.phrases), "found"
+        )
     else:
         st.caption(f"This finds nothing in {sample} of your texts. Reword it, or label examples.")

@@ -75,8 +75,8 @@ def _without_labels(upload: Upload, fault: SpanseedError, key: str) -> Upload | 
 def _describe(contents: Contents, key: str, types: Mapping[str, StoredType]) -> LabelUse:
     amounts = contents.amounts
     sizes = [counted(amounts.documents, "document"), counted(amounts.sentences, "sentence")]
-    sizes = [counted(amounts.files, "file")] * (amounts.files > 1) + sizes
-    sizes += [counted(amounts.labels.total(), "label")] * bool(amounts.labels)
+    sizes = ([counted(amounts.files, "file")] if amounts.files > 1 else []) + sizes
+    sizes += [counted(amounts.labels.total(), "label")] if amounts.labels else []
     st.caption(f"{' · '.join(sizes)}. It begins:")
     known = {name: types[name_key(name)] for name in amounts.labels if name_key(name) in types}
     highlighted(contents.sample, {name: stored.colour for name, stored in known.items()})

@@ -61,7 +61,7 @@ def find(db: Database, uploads: Iterable[Sequence[ReadFile]]) -> Duplicates:
 def first_of(pairs: Sequence[tuple[str, str]]) -> str:
     """Such as "2 (first: b.txt, as a.txt)"."""
     name, original = pairs[0]
-    first = "first: " * (len(pairs) > 1) + name
+    first = ("first: " if len(pairs) > 1 else "") + name
     return f"{len(pairs):,} ({first if name == original else f'{first}, as {original}'})"
 
 

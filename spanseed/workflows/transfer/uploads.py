@@ -98,7 +98,7 @@ def read(upload: Upload, spool: Spool | None = None) -> Contents:
         # A file in which no person marked anything is no proof that it has no entities.
         marked = amounts.labels.total() > amounts.guessed
         contents.notes.add(
-            "Sentences left unconfirmed, as their file has no label", confirmed * (not marked)
+            "Sentences left unconfirmed, as their file has no label", 0 if marked else confirmed
         )
         fingerprint = Fingerprint(
             file.digest((options.column or "").casefold()), digest.hexdigest()
