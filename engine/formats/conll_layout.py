@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from spanseed.engine.errors import InputError
 from spanseed.engine.formats.options import ReadOptions
@@ -16,13 +16,14 @@ from spanseed.engine.text.tag_schemes import is_tag
 
 DOCUMENT_MARKER = "-DOCSTART-"
 
-_SAMPLE_LINES, _TITLE_LINES = 600, 10
+SAMPLE_LINES, _TITLE_LINES = 600, 10
 _WIDEST = 12
 _ID = re.compile(r"\d+([-.]\d+)?")  # a word's number, or as in CoNLL-U, a range of them
 _SEVERAL = re.compile(r"[\s,\[]")  # a cell with a whole sentence's tags
 _CHUNKS = frozenset({"NP", "VP", "PP", "NC", "VC", "PC"})  # CoNLL-2003 has a column of B-NP too
 _WORD_HEADINGS = ("word", "words", "token", "tokens")
 _TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "nertag", "nertags")
+_LOOSE_WORD_HEADINGS, _LOOSE_TAG_HEADINGS = ("text", "form"), ("entity", "bio", "iob")
 _SENTENCE_HEADINGS = ("sentence", "sentenceid", "sentenceno", "sentenceidx", "sent", "sentid")
 
 Rows = list[list[str]]
@@ -78,7 +79,7 @@ def find(file: File, options: ReadOptions) -> Layout:
             raise InputError(file.name, None, cause)
         layout = replace(layout, tag=int(options.tags) - 1)
     elif layout.tag is not None:
-        columns = list(zip(*(row for row in rows if len(row) == layout.width), strict=True))
+        columns = _columns(layout, rows)
         layers = [n for n, own in enumerate(columns) if n > layout.word and _is_layer(own)]
         if layout.tag in layers:
             layout = replace(layout, tag=layers[0], inner=tuple(layers[1:]))
@@ -88,8 +89,9 @@ def find(file: File, options: ReadOptions) -> Layout:
 def looks_tagged(file: File, options: ReadOptions) -> bool:
     """Whether a .txt or a table is really a word and its tag on each line."""
     layout, rows = _best_reading(file, options)
-    if layout.top and not layout.has_title:  # the header names a word's column and a tag's
-        singles = [tag for tag in layout.tags_in(rows) if not _SEVERAL.search(tag)]
+    if layout.top and not layout.has_title:  # the header names the words' column
+        words = [row for row in rows if " " not in "".join(row[layout.word : layout.word + 1])]
+        singles = [tag for tag in layout.tags_in(words) if not _SEVERAL.search(tag)]
         if any(map(tag_schemes.has_prefix, singles)) and len(singles) > len(rows) / 2:
             return True
     found = layout.tags_in([row for row in rows if all(cell.count(" ") < 2 for cell in row)])
@@ -111,7 +113,7 @@ def _best_reading(file: File, options: ReadOptions) -> tuple[Layout, Rows]:
         count = sum(is_tag(tag) or tag.isdigit() for tag in layout.tags_in(rows))
         return count, count > 0 and layout.separator not in (None, "\t")  # as in "John, B-PER"
 
-    lines = list(islice(io.StringIO(file.head(options.encoding), newline=""), _SAMPLE_LINES))
+    lines = list(islice(io.StringIO(file.head(options.encoding), newline=""), SAMPLE_LINES))
     tabbed = sum("\t" in line for line in lines)  # a few may be strays, inside cells
     separators = ("\t" if tabbed > 0 else "") + (",;|" if tabbed < len(lines) / 2 else "")
     return max((_reading(lines, separator) for separator in (None, *separators)), key=merit)
@@ -129,11 +131,8 @@ def _reading(lines: list[str], separator: str | None) -> tuple[Layout, Rows]:
     widths = Counter(map(len, rows))
     layout = Layout(separator, top, max(widths, key=lambda n: (widths[n], n), default=1))
     if top and len(header := split[top - 1]) == layout.width:
-        word, tag, sentence = (
-            _headed(header, names) for names in (_WORD_HEADINGS, _TAG_HEADINGS, _SENTENCE_HEADINGS)
-        )
-        return replace(layout, word=word or 0, tag=tag, sentence=sentence), rows
-    layout = _by_content(layout, rows)
+        return _by_header(layout, header, rows), rows
+    layout = _by_content(layout, rows, has_breaks=[] in split)
     # A title stands alone. Among bare type names, nothing would tell it from a word and its tag.
     is_alone = not top and untagged[1:2] == [[]] and rows[:1] == untagged[:1]
     if is_alone and (others := layout.tags_in(rows[1:])) and all(map(is_tag, others)):
@@ -141,13 +140,36 @@ def _reading(lines: list[str], separator: str | None) -> tuple[Layout, Rows]:
     return layout, rows
 
 
-def _by_content(layout: Layout, rows: Rows) -> Layout:
-    columns = list(zip(*(row for row in rows if len(row) == layout.width), strict=True))
+def _by_header(layout: Layout, header: list[str], rows: Rows) -> Layout:
+    """A column of prefixed tags goes before one that is only called "tag"."""
+    columns, tag = _columns(layout, rows), _headed(header, _TAG_HEADINGS)
+    layers = [n for n, own in enumerate(columns) if _is_layer(own) and set(own) != {"O"}]
+    if layers and tag not in layers:
+        tag = layers[0]
+    elif tag is None:
+        tag = _headed(header, _LOOSE_TAG_HEADINGS)
+    sentence = _headed(header, _SENTENCE_HEADINGS)
+    return replace(layout, word=_word_heading(header) or 0, tag=tag, sentence=sentence)
+
+
+def _by_content(layout: Layout, rows: Rows, *, has_breaks: bool) -> Layout:
+    columns = _columns(layout, rows)
     if layout.width == 1 or (tag := _tag_column(columns)) is None:
         return layout
     others = [n for n in range(layout.width) if n != tag]
-    wordy = (n for n in others if not all(map(_ID.fullmatch, columns[n])))
-    return replace(layout, word=next(wordy, others[-1]), tag=tag)
+    wordy = [n for n in others if not all(map(_ID.fullmatch, columns[n]))] or others[-1:]
+    groups = [n for n in others if _has_runs(columns[n])]  # ids of documents or of sentences
+    word = next((n for n in wordy if n not in groups), wordy[0])
+    sentence = None if has_breaks else max((n for n in groups if n < word), default=None)
+    return replace(layout, word=word, tag=tag, sentence=sentence)
+
+
+def _columns(layout: Layout, rows: Rows) -> list[tuple[str, ...]]:
+    return list(zip(*(row for row in rows if len(row) == layout.width), strict=True))
+
+
+def _has_runs(cells: Sequence[str]) -> bool:
+    return sum(one == other for one, other in pairwise(cells)) > len(cells) / 2
 
 
 def _tag_column(columns: list[tuple[str, ...]]) -> int | None:
@@ -189,7 +211,13 @@ def _cells(line: str, separator: str | None) -> list[str]:
 
 def _is_header(row: Sequence[str]) -> bool:
     is_short = sum(map(len, row)) < 200
-    return is_short and None not in (_headed(row, _WORD_HEADINGS), _headed(row, _TAG_HEADINGS))
+    second = _headed(row, _TAG_HEADINGS + _LOOSE_TAG_HEADINGS + _SENTENCE_HEADINGS)
+    return is_short and None not in (_word_heading(row), second)
+
+
+def _word_heading(row: Sequence[str]) -> int | None:
+    found = _headed(row, _WORD_HEADINGS)
+    return _headed(row, _LOOSE_WORD_HEADINGS) if found is None else found
 
 
 def _headed(row: Sequence[str], names: Container[str]) -> int | None:

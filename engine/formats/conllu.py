@@ -1,7 +1,9 @@
 """CoNLL-U, with entity tags in the column MISC, or with none."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from spanseed.engine.errors import InputError
 from spanseed.engine.formats import conll
@@ -11,9 +13,13 @@ from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Example
 from spanseed.engine.text import tag_schemes
 
-_WIDTH = 10
-_ID = re.compile(r"\d+([-.]\d+)?")
-_TAG_KEYS = ("ner", "ne", "name", "entity", "ent", "bio", "iob", "nertag", "ner_tag", "label", "")
+_WIDTH, _MOST_PARTS = 10, 10
+_ID = re.compile(r"\d{1,9}([-.]\d{1,9})?")
+_NUMBERED = re.compile(r"\w+_\d+")
+_TAG_KEYS = frozenset(
+    {"ner", "ne", "name", "entity", "ent", "bio", "iob", "nertag", "ner_tag", "label", ""}
+    | {"enttype", "ent_type", "entitytype"}
+)
 
 
 def recognises(head: str) -> bool:
@@ -24,49 +30,79 @@ def recognises(head: str) -> bool:
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    keys = _tag_keys(file, options) if options.labels else set()
-    if options.labels and options.tags and not keys:
+    seen = _tags_by_key(file, options) if options.labels else {}
+    if options.labels and options.tags and not seen:
         raise InputError(file.name, None, f"no word has “{options.tags}” in its last column")
-    labelled = bool(keys)
+    sample = set().union(*seen.values()) - {"O"}
+    are_numbered = all(map(_NUMBERED.fullmatch, sample))
+    normalised = tag_schemes.normaliser(sample)
 
     def sentences() -> Iterator[Example | None]:
-        words, tags = [], []
+        words, tags, lent = list[str](), list[str](), dict[str, str]()
         for number, cells in _rows(file, options):
             if len(cells) == _WIDTH:
-                tag = next((value for key, value in _pairs(cells[-1]) if key in keys), "")
+                tag = next((value for key, value in _pairs(cells[-1]) if key in seen), "")
                 if "(" in tag or ")" in tag:
                     cause = "its entities are in brackets, which are not read; see --tags none"
                     raise InputError(file.name, number, cause)
-                words.append(cells[1].strip() or "_")
-                tags.append(tag or "O")
+                if "-" in cells[0]:
+                    lent = _for_parts(cells[0], normalised(tag))
+                else:
+                    words.append(cells[1].strip() or "_")
+                    tags.append(normalised(tag) or lent.get(cells[0]) or "O")
             elif not cells and words:
-                yield Example(tuple(words), tag_schemes.to_mentions(tags))
-                words, tags = [], []
+                own = _without_numbers(tags) if are_numbered else tags
+                yield Example(tuple(words), tag_schemes.to_mentions(own))
+                words, tags, lent = [], [], {}
             elif cells and cells[0].startswith("# newdoc"):
                 yield None
 
-    return conll.grouped(sentences(), labelled, options, notes)
+    return conll.grouped(sentences(), bool(seen), options, notes)
+
+
+def _for_parts(ids: str, tag: str) -> dict[str, str]:
+    """A multiword token's tag, by the ids of its words."""
+    first, last = map(int, ids.split("-"))
+    inside = f"I-{tag[2:]}" if tag_schemes.has_prefix(tag) else tag
+    parts = range(first, min(last, first + _MOST_PARTS) + 1)
+    return {str(number): tag if number == first else inside for number in parts}
+
+
+def _without_numbers(tags: list[str]) -> list[str]:
+    """From PER_1 PER_1 PER_2, where each mention has its number."""
+    return [
+        "O" if tag == "O" else f"{'I' if tag == before else 'B'}-{tag.rpartition('_')[0]}"
+        for before, tag in pairwise(["O", *tags])
+    ]
 
 
 def _rows(file: File, options: ReadOptions) -> Iterator[tuple[int, list[str]]]:
-    """A comment is one cell. Multiword tokens and empty nodes are left out."""
+    """A comment is one cell. Empty nodes are left out."""
     for number, line in enumerate(file.lines(options.encoding), start=1):
         cells = line.rstrip("\r\n").split("\t") if line.strip() else []
         if line.startswith("#"):
             yield number, [line]
         elif cells and (len(cells) != _WIDTH or not _ID.fullmatch(cells[0])):
             raise InputError(file.name, number, "expected CoNLL-U’s ten columns, parted by tabs")
-        elif not cells or cells[0].isdigit():
+        elif not cells or "." not in cells[0]:
             yield number, cells
     yield 0, []
 
 
-def _tag_keys(file: File, options: ReadOptions) -> set[str]:
-    """The chosen one; or the usual ones, and any other that has a tag with B-."""
-    pairs = (p for _, cells in _rows(file, options) if cells[1:] for p in _pairs(cells[-1]))
+def _tags_by_key(file: File, options: ReadOptions) -> dict[str, set[str]]:
+    """Of the chosen key; or of the usual ones, and any other whose values are all tags."""
+    found = defaultdict(set)
+    for _, cells in _rows(file, options):
+        for key, value in _pairs(cells[-1]) if cells[1:] else ():
+            found[key].add(value)
     if options.tags:
-        return {key for key, _ in pairs if key == options.tags.casefold()}
-    return {key for key, value in pairs if key in _TAG_KEYS or (value[:2] == "B-" and value[2:])}
+        return {key: tags for key, tags in found.items() if key == options.tags.casefold()}
+    return {
+        key: tags
+        for key, tags in found.items()
+        if key in _TAG_KEYS
+        or (all(map(tag_schemes.is_tag, tags)) and any(map(tag_schemes.has_prefix, tags)))
+    }
 
 
 def _pairs(misc: str) -> Iterator[tuple[str, str]]:

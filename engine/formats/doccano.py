@@ -64,7 +64,8 @@ class Members:
         for document in documents:
             holders = self._holders.get(_key(document.columns.get("id"), document.text), [])
             labelling = [name for name, labelled in holders if labelled]
-            if len({name for name, _ in holders}) < 2:
+            is_nobodys = file.name.endswith("/unknown.jsonl")  # where older versions put them
+            if len({name for name, _ in holders}) < 2 and not (holders and is_nobodys):
                 yield document
             elif file.name in labelling:
                 notes.add(

@@ -60,6 +60,13 @@ def document(row: dict[str, Any], options: ReadOptions, notes: Notes) -> Documen
     return replace(from_words([Example(words, mentions)] if words else [], status), columns=row)
 
 
+def tags_in(rows: Iterable[dict[str, Any]], options: ReadOptions) -> frozenset[str]:
+    """One row may be too few to tell the scheme by."""
+    keyed = ((row, _tag_key(row, words_in(row) or [], options)) for row in rows)
+    lists = (row[key] for row, key in keyed if key and isinstance(row[key], list))
+    return frozenset(tag.strip() for tags in lists for tag in tags if isinstance(tag, str))
+
+
 def checked_words(tokens: Any) -> list[str]:
     if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
         raise SpanseedError('"tokens" must be a list of strings')
@@ -102,9 +109,8 @@ def _names(tags: list[Any], options: ReadOptions) -> list[str]:
     if not options.tag_names and set(tags) == {"0"}:
         return ["O"] * len(tags)
     typed = [str(tag).strip() for tag in tags]
-    return [
-        tag_schemes.named(t, options.tag_names) for t in map(tag_schemes.normaliser(typed), typed)
-    ]
+    normalised = tag_schemes.normaliser(options.seen_tags.union(typed))
+    return [tag_schemes.named(normalised(tag), options.tag_names) for tag in typed]
 
 
 def _are_tags(value: Any, count: int) -> bool:

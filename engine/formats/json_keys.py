@@ -1,5 +1,6 @@
 """Telling which keys of another tool's JSON object hold its labels."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,9 @@ START_KEYS = (*(f"start{ending}" for ending in _EDGE_ENDINGS), "begin")
 END_KEYS = tuple(f"end{ending}" for ending in _EDGE_ENDINGS)
 _EDGE_KEYS = frozenset({*START_KEYS, *END_KEYS, "points"})
 LABEL_KEYS = ("label", "type", "labels", "entity_group", "entity", "tag", "entity_type")
+_SPANS_IN_A_STRING = re.compile(
+    r"""\s*\[\s*\{(?=[^}]*["']start)(?=[^}]*["']end)[^}]*["'](label|type)"""
+)
 
 
 def with_spans(row: dict[str, Any], options: ReadOptions) -> list[str]:
@@ -67,6 +71,16 @@ def _is_span(item: Any) -> bool:
     return isinstance(item, list) and list(map(type, item)) == [int, int, str]
 
 
+def _resembles_span(item: Any) -> bool:
+    """In one of the shapes that are not read."""
+    match item:
+        case {"offset": int(), "length": int()} | {"span": [int(), int()]} | {"startOffset": int()}:
+            return not {*LABEL_KEYS, "category", "displayName"}.isdisjoint(item)
+        case [str(), int(start), int(end)] | [str(), int(start), int(end), str()]:
+            return 0 <= start < end
+    return False
+
+
 def _is_flat(item: list[Any]) -> bool:
     return not any(isinstance(part, dict) for part in item)
 
@@ -81,7 +95,7 @@ def refuse_unread_labels(row: dict[str, Any]) -> None:
         ):
             raise SpanseedError(
                 f'"{key}" seems to hold labels, in a shape that is not read. Give each a start, '
-                "an end and a label, or leave them out with --tags none"
+                "an end and a label; if they are tags, name it with --tags; or add --tags none"
             )
 
 
@@ -91,7 +105,10 @@ def _looks_labelled(value: Any, *, is_named: bool) -> bool:
         is_taxonomy = value.keys() >= {"start", "end", "taxonomy"}  # Label Studio's
         return is_taxonomy or any(_looks_labelled(v, is_named=is_named) for v in value.values())
     if isinstance(value, str):
-        return "B-" in value and len(tags := value.split()) > 1 and all(map(is_tag, tags))
+        is_tags = "B-" in value or (is_named and value.isupper())
+        if is_tags and len(tags := value.split()) > 1:
+            return _looks_labelled(tags, is_named=is_named and value.isupper())
+        return bool(_SPANS_IN_A_STRING.match(value))
     if not isinstance(value, list):
         return False
     if all(isinstance(item, str) for item in value):
@@ -99,6 +116,7 @@ def _looks_labelled(value: Any, *, is_named: bool) -> bool:
         return is_scheme or (is_named and "O" in value and len(value) > 1)
     return any(
         _is_span(item)
+        or _resembles_span(item)
         or (is_named and isinstance(item, list) and list(map(type, item)) == [int, int])
         or _looks_labelled(item, is_named=is_named)
         for item in value

@@ -50,7 +50,7 @@ def take(row: dict[str, Any], text: str, options: ReadOptions, notes: Notes) -> 
         notes.add("Further lists of spans, kept as columns (see --tags)", others * options.labels)
     if row.pop(UNIT_KEY, None) == "utf16":
         usual = "utf16"
-    if answer in _NOT_ACCEPTED or (answer == "accept" and items is None and _asks_otherwise(row)):
+    if answer in _NOT_ACCEPTED or (answer == "accept" and _asks_otherwise(row, items)):
         row["earlier_answer"] = pop(row, "answer")  # or it would cancel the labels given later
         what = "Rejected or ignored rows" if answer != "accept" else "Rows that judge no entities"
         notes.add(f"{what}, read without their spans", options.labels)
@@ -93,17 +93,26 @@ def _singly(item: Any) -> list[Any]:
     ] or labelled
 
 
-def _asks_otherwise(row: dict[str, Any]) -> bool:
+def _view(row: dict[str, Any]) -> str | None:
+    """How Prodigy showed the row. A review shows it as it was first shown."""
+    view = row.get("_view_id")
+    view = row.get("view_id", view) if view == "review" else view
+    return view if isinstance(view, str) else None
+
+
+def _asks_otherwise(row: dict[str, Any], items: Any) -> bool:
     """Whether Prodigy's question was not about spans at all, as in classifying."""
-    if isinstance(view := row.get("_view_id"), str):
+    if items is not None:  # then they only show where a pattern matched
+        return _view(row) in ("classification", "choice")
+    if (view := _view(row)) not in (None, "blocks"):
         return view not in _MANUAL_VIEWS
     return isinstance(row.get("label"), str) or "accept" in row or "options" in row
 
 
 def _is_yes_or_no(row: dict[str, Any], items: Iterable[Any]) -> bool:
-    if isinstance(view := row.get("_view_id"), str):
+    if view := _view(row):
         return view not in _MANUAL_VIEWS
-    return any(isinstance(item, dict) and "rank" in item for item in items)
+    return any(isinstance(item, dict) and item.keys() & {"rank", "priority"} for item in items)
 
 
 def claim(item: Any) -> Claim:

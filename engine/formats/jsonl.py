@@ -30,7 +30,7 @@ from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document, Sentence, Span, Status, word_range
 from spanseed.engine.text.documents import checked_spans, cut_at_spans, from_text, spans_in
 
-_SAMPLE_ROWS = 50
+SAMPLE_ROWS = 50
 _LINE = regex.compile(r"[^\n]+")
 _TEXT_KEY = regex.compile(r'"(text|tokens|content)"\s*:')
 _SPACED_WORD = regex.compile(r"\S+")
@@ -49,7 +49,7 @@ def documents(
     file: File, rows: Iterable[tuple[int, str, dict[str, Any]]], options: ReadOptions, notes: Notes
 ) -> Iterator[Document]:
     rest = iter(rows)
-    sample = list(islice(rest, _SAMPLE_ROWS))
+    sample = list(islice(rest, SAMPLE_ROWS))
     try:
         options = suited_to([row for _, _, row in sample], options)
     except SpanseedError as error:
@@ -74,6 +74,7 @@ def suited_to(sample: Sequence[dict[str, Any]], options: ReadOptions) -> ReadOpt
             options = replace(options, tags=None)
     if not options.tags and json_keys.have_only_classes(sample):
         options = replace(options, labels=False)
+    options = replace(options, seen_tags=huggingface.tags_in(sample, options))
     return token_spans.with_unit(sample, options)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from spanseed.engine.errors import InputError, NoTextError
+from spanseed.engine.formats import superscripts
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.io.warnings import Notes
@@ -18,7 +19,8 @@ _MEDLINE_FIELD = re.compile(r"^([A-Z]{2,4}) *- (.*(?:\n {2,}\S.*)*)", re.MULTILI
 _MEDLINE_COLUMNS = {"PMID": "pmid", "TI": "title", "JT": "journal", "DP": "date"}
 _JATS_BLOCKS = """(front//abstract | body | back/app-group | floats-group)
     //*[self::p or self::title][not(ancestor::p)]"""
-_SET_APART = ".//p//*[self::p or self::title or self::label] | .//sup/xref | .//xref/sup"
+_SET_APART = ".//p//*[self::p or self::title or self::label] | .//sup/xref | .//xref/sup | .//break"
+_TEX_PREAMBLE = re.compile(r"\A.*\\begin\{document\}|\\end\{document\}", re.DOTALL)
 
 
 def is_ris(head: str) -> bool:
@@ -83,6 +85,8 @@ def read_xml(file: File, options: ReadOptions, notes: Notes) -> Iterator[Documen
         try:
             for _, record in records:
                 found = True
+                for sup in record.iter("sup"):
+                    sup.text = sup.text and superscripts.raised(sup.text)
                 yield (_jats if record.tag == "article" else _pubmed)(record, options, notes)
                 record.clear()
         except etree.XMLSyntaxError as error:
@@ -116,6 +120,9 @@ def _jats(record: Any, options: ReadOptions, notes: Notes) -> Document:
     notes.add("Tables in articles, skipped", len(tables := record.findall(".//table")))
     for table in tables:
         table.clear(keep_tail=True)
+    for formula in record.iter("tex-math"):
+        has_twin = formula.getparent().find("{*}math") is not None
+        formula.text = "" if has_twin else _TEX_PREAMBLE.sub("", formula.text or "")
     for element in record.xpath(_SET_APART):  # or a citation's number would end a word
         element.text = f" {element.text or ''}"
     return _article(columns, map(_text, record.xpath(_JATS_BLOCKS)), options, notes)

@@ -4,33 +4,56 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime, time
+from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
 from spanseed.engine.errors import InputError, NoTextError, SpanseedError
-from spanseed.engine.formats import table, table_rows
+from spanseed.engine.formats import conll, conll_layout, table, table_rows
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.formats.table_rows import NamedRow
 from spanseed.engine.io.files import MAX_FILE_MEGABYTES, File
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.records import Document
 
+_Sheets = list[tuple[Any, table.Header]]
+
 
 def read_workbook(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    return table_rows.documents(file.name, named_rows(file, options, notes), options, notes)
+    """A first sheet with a word and its tag in each row is CoNLL."""
+    with _sheets(file, options) as sheets:
+        first, as_text = sheets[0][0], replace(options, encoding="utf-8")
+        if conll_layout.looks_tagged(_as_tsv(file, first, conll_layout.SAMPLE_LINES), as_text):
+            notes.add("Further sheets, skipped", len(sheets) - 1)
+            yield from conll.read(_as_tsv(file, first), as_text, notes)
+        else:
+            rows = _named_rows(file, sheets, options, notes)
+            yield from table_rows.documents(file.name, rows, options, notes)
 
 
 def named_rows(file: File, options: ReadOptions, notes: Notes) -> Iterator[NamedRow]:
-    """Of every visible sheet that has the text column."""
     with _sheets(file, options) as sheets:
-        chosen = [(sheet, header) for sheet, header in sheets if header.find(*options.text_names)]
-        notes.add("Sheets without the text column, skipped", len(sheets) - len(chosen))
-        for sheet, header in chosen or sheets[:1]:
-            column = header.text_column(file.name, options, notes)
-            named = {"sheet": sheet.title} if len(chosen) > 1 else {}
-            for line, cells in table.body(_rows(sheet), header):
-                yield NamedRow(line, named | table.by_name(header, cells), column)
+        yield from _named_rows(file, sheets, options, notes)
+
+
+def _named_rows(
+    file: File, sheets: _Sheets, options: ReadOptions, notes: Notes
+) -> Iterator[NamedRow]:
+    """Of every visible sheet that has the text column."""
+    chosen = [(sheet, header) for sheet, header in sheets if header.find(*options.text_names)]
+    notes.add("Sheets without the text column, skipped", len(sheets) - len(chosen))
+    for sheet, header in chosen or sheets[:1]:
+        column = header.text_column(file.name, options, notes)
+        named = {"sheet": sheet.title} if len(chosen) > 1 else {}
+        for line, cells in table.body(_rows(sheet), header):
+            yield NamedRow(line, named | table.by_name(header, cells), column)
+
+
+def _as_tsv(file: File, sheet: Any, limit: int | None = None) -> File:
+    rows = ([" ".join(cell.split()) for cell in cells] for _, cells in islice(_rows(sheet), limit))
+    return File.of(file.name, "".join("\t".join(cells) + "\n" for cells in rows).encode())
 
 
 def workbook_header(file: File, options: ReadOptions) -> table.Header:
@@ -39,7 +62,7 @@ def workbook_header(file: File, options: ReadOptions) -> table.Header:
 
 
 @contextmanager
-def _sheets(file: File, options: ReadOptions) -> Iterator[list[tuple[Any, table.Header]]]:
+def _sheets(file: File, options: ReadOptions) -> Iterator[_Sheets]:
     import openpyxl
 
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not read

@@ -30,6 +30,7 @@ class ReadOptions:
     tag_names: tuple[str, ...] = ()  # for tags that are numbers, from 0
     nested: bool = False  # keep the spans that overlap others
     labels: bool = True  # False passes over labels, faulty ones too
+    seen_tags: frozenset[str] = frozenset()  # in a file's first rows; its reader sets this
 
     def __post_init__(self) -> None:
         if self.offsets not in (None, *OFFSET_UNITS):

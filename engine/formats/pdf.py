@@ -19,6 +19,7 @@ _BROKEN_WORD = re.compile(r"(?<![^\W_])([^\W_]*+)[\x02\ufffe](?=([^\W_]*))")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _BEFORE_A_HYPHEN = frozenset(
     {"co", "non", "self", "well", "cross", "double", "long", "short", "half"}
+    | {"alpha", "beta", "gamma"}
 )
 _AFTER_A_HYPHEN = frozenset(
     {"induced", "related", "associated", "based", "dependent", "mediated", "specific", "free"}

@@ -30,6 +30,8 @@ def recognises(head: str) -> bool:
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     lines = ((n, line.rstrip("\r\n")) for n, line in enumerate(file.lines(options.encoding), 1))
     filled = ((number, line) for number, line in lines if line.strip())
+    if not any(map(_MENTION.match, file.lines(options.encoding))):  # as it is sent to be tagged
+        options = replace(options, labels=False)
     for name, own in groupby(filled, key=lambda pair: _OWNER.findall(pair[1])[0]):
         try:
             yield _document(name, own, file.name, options, notes)

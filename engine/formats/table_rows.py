@@ -3,9 +3,11 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from spanseed.engine.errors import InputError, Question, SpanseedError
@@ -31,22 +33,40 @@ class NamedRow(NamedTuple):
 def documents(
     source: str, rows: Iterable[NamedRow], options: ReadOptions, notes: Notes
 ) -> Iterator[Document]:
-    for line, cells, column in rows:
+    rest = iter(rows)
+    sample = list(islice(rest, jsonl.SAMPLE_ROWS))
+    tagged = _tags_by_column(sample, options)
+    options = replace(options, seen_tags=frozenset(chain.from_iterable(tagged.values())))
+    for line, cells, column in chain(sample, rest):
         notes.at = (source, line)
         try:
-            yield _document(dict(cells), column, options, notes)
+            yield _document(dict(cells), column, tagged.keys(), options, notes)
         except SpanseedError as error:
             raise InputError(source, line, str(error), error.question) from None
 
 
-def _document(row: dict[str, Any], column: str, options: ReadOptions, notes: Notes) -> Document:
+def _tags_by_column(sample: Iterable[NamedRow], options: ReadOptions) -> dict[str, set[str]]:
+    """A column that holds tags in one row does so in all, though "DRUG DOSE" would not show it."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for _, cells, column in sample:
+        for name in cells.keys() - {column}:
+            with suppress(SpanseedError):  # it is reported with its line, in its turn
+                tags = _labels_in(name, cells[name], len(cells[column].split()), (), options) or []
+                if "O" in tags or any(isinstance(tag, str) and tag[:2] == "B-" for tag in tags):
+                    found[name].update(map(str, tags))
+    return found
+
+
+def _document(
+    row: dict[str, Any], column: str, tagged: Container[str], options: ReadOptions, notes: Notes
+) -> Document:
     if options.tags and options.labels:
         options = replace(options, tags=_column_called(options.tags, list(row)))
     text = row.pop(column)
     words = _parsed(text) if column.casefold() in huggingface.WORD_KEYS else None
     words = words if isinstance(words, list) else None
     count = len(words or text.split())
-    found = {name: _labels_in(name, cell, count, options) for name, cell in row.items()}
+    found = {name: _labels_in(name, cell, count, tagged, options) for name, cell in row.items()}
     labels = {name: own for name, own in found.items() if own is not None}
     if labels or words:
         is_tagged = any(own and not isinstance(own[0], dict | list) for own in labels.values())
@@ -72,7 +92,9 @@ def _column_called(wanted: str, names: list[str]) -> str:
     raise SpanseedError(f"no column is called “{wanted}”. Choose with --tags: {', '.join(names)}")
 
 
-def _labels_in(name: str, cell: str, words: int, options: ReadOptions) -> list[Any] | None:
+def _labels_in(
+    name: str, cell: str, words: int, tagged: Container[str], options: ReadOptions
+) -> list[Any] | None:
     key = name.strip().casefold()
     if not options.labels or (options.tags and name != options.tags):
         return None
@@ -88,11 +110,12 @@ def _labels_in(name: str, cell: str, words: int, options: ReadOptions) -> list[A
     is_numbered = is_named and len(tags) == words and all(map(str.isdigit, tags))
     if (
         options.tags
+        or name in tagged
         or ((is_bare or is_numbered) and (len(tags) > 1 or listed))
         or (is_scheme and (is_named or len(tags) > 2))
     ):
         return tags or None
-    json_keys.refuse_unread_labels({name: parsed})
+    json_keys.refuse_unread_labels({name: cell if parsed is None else parsed})
     return None
 
 
@@ -110,10 +133,14 @@ def _parsed(cell: str) -> Any:
 
 def _refuse_span_columns(row: dict[str, str], text: str, notes: Notes) -> None:
     cells = {name.strip().casefold(): cell.strip() for name, cell in row.items()}
-    has_edges = all(cells.get(edge, "").isdecimal() for edge in ("start", "end"))
+    start, end = (
+        next(filter(None, map(cells.get, keys)), "")
+        for keys in (json_keys.START_KEYS, json_keys.END_KEYS)
+    )
+    has_edges = start.isdecimal() and end.isdecimal()
     if has_edges and cells.keys() >= {"type", "confidence", "confirmed"}:
         notes.add("Rows of one of our own tables of entities, read as texts with no labels")
-    elif has_edges and cells.keys() & json_keys.LABEL_KEYS and float(cells["end"]) <= len(text):
+    elif has_edges and cells.keys() & json_keys.LABEL_KEYS and float(end) <= len(text):
         raise SpanseedError(
             "it has a row for each entity, with a start and an end, which is not read as labels. "
             "Use JSONL, or leave them out with --tags none"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from spanseed.engine.errors import InputError
 from spanseed.engine.formats import conll
+from spanseed.engine.formats.conll_layout import DOCUMENT_MARKER
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.io.warnings import Notes
@@ -14,6 +15,10 @@ from spanseed.engine.text import tag_schemes
 _SIGNS = "|/"
 _UNREAD = {
     "in the text, as OpenNLP and MUC write them": r"<START(:\S+)?> |(?i:<ENAMEX )",
+    "in the text, as <PERSON>…</PERSON>": r"<([A-Z_]{3,30})>[^<\n]{1,80}</\1> \w",
+    "on some words only, or after a _": r"\w[/_|]B-(\w{1,80}) \S{1,80}[/_|]I-\1"
+    r"|(\w_O \S{1,80}){2}_O",
+    "on lines of their own": r"^(?=[^\n]*B-)(O|[BI]-\S+)( (O|[BI]-\S+))+ *\r?$",
     "after a tab; name it .tsv": r"\t(?=[^\t\n]*B-)(O|[BI]-\S+)( (O|[BI]-\S+))+ *\r?$",
     "that are numbers; see --tag-names": r"\A(?=(?s:.*)[ \t]0\r?\n(\r?\n|\S+[ \t]0\b))"
     r"(\S+[ \t]\d{1,2}\r?\n(\r?\n)?){5}",
@@ -41,7 +46,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         raise InputError(file.name, None, "its tags are of syntax, not entities; see --tags none")
     normalised = tag_schemes.normaliser(sample)
 
-    def sentences() -> Iterator[Example]:
+    def sentences() -> Iterator[Example | None]:
         for number, line in enumerate(file.lines(options.encoding), start=1):
             rows = [token.rsplit(sign, fields) for token in line.split()]
             if faulty := next(
@@ -50,7 +55,9 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
                 raise InputError(
                     file.name, number, f"“{sign.join(faulty)[:40]}” is no word{sign}TAG"
                 )
-            if rows:
+            if rows and rows[0][0] == DOCUMENT_MARKER:
+                yield None
+            elif rows:
                 tags = [normalised(row[-1]) for row in rows] if options.labels else []
                 yield Example(tuple(row[0] for row in rows), tag_schemes.to_mentions(tags))
 
@@ -65,6 +72,8 @@ def _sign(head: str) -> str | None:
     for sign in _SIGNS:
         tags = [token.rpartition(sign)[2] for token in tokens if sign in token[1:]]
         tags = list(map(tag_schemes.normaliser(tags), tags))
-        if len(tags) >= 0.9 * len(tokens) and sum(map(tag_schemes.is_tag, tags)) >= len(tags) / 2:
+        is_bare = "O" in tags and all(map(str.isupper, tags))
+        is_scheme = sum(map(tag_schemes.is_tag, tags)) >= len(tags) / 2
+        if len(tags) >= 0.9 * len(tokens) and (is_bare or is_scheme):
             return sign
     return None

@@ -5,9 +5,10 @@ import email.policy
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.formats import plain
+from spanseed.engine.formats import plain, superscripts, symbol_font
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.io.warnings import Notes
@@ -18,7 +19,17 @@ MAX_HEADER_CHARACTERS = 32_000
 _HEADERS = ("subject", "from", "to", "date")
 _BLOCKS = ("div", "p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "caption", "dt", "dd")
 # Pages that state one of these are mostly in its larger relative.
-_MEANT = dict.fromkeys(["iso-8859-1", "latin1", "us-ascii"], "cp1252") | {"gb2312": "gb18030"}
+_MEANT = dict.fromkeys(["iso-8859-1", "latin1", "us-ascii"], "cp1252") | {
+    "gb2312": "gb18030",
+    "shift_jis": "cp932",
+    "euc-kr": "cp949",
+    "ks_c_5601-1987": "cp949",
+    "windows-874": "cp874",
+    "iso-8859-8-i": "iso-8859-8",
+}
+_AS_DIVS = """table tr td th ul ol li section article header footer nav main aside figure figcaption
+    address details summary option button""".split()  # noqa: SIM905
+_IN_SYMBOL = re.compile(r"""(font-family\s*:|^)\s*["']?symbol\b""", re.IGNORECASE)
 _CHARSET = re.compile(r"""<meta[^<>]{0,200}charset=["']?([\w-]{3,20})""", re.IGNORECASE)
 
 
@@ -44,21 +55,31 @@ def read_email(file: File, options: ReadOptions, notes: Notes) -> Iterator[Docum
         message = email.message_from_bytes(file.data(), policy=policy)
         columns = {name: _sound(str(message[name])) for name in _HEADERS if message[name]}
         body = message.get_body(("plain", "html"))
-        text = ""
-        if body:
-            stated = _as_browsers_do(body.get_content_charset() or file.encoding or "utf-8")
-            data = bytes(body.get_payload(decode=True))
-            text = data.decode(options.encoding or stated, "replace")
+        data = bytes(body.get_payload(decode=True)) if body else b""
         notes.add("Attachments, skipped", sum(1 for _ in message.iter_attachments()))
     except InputError:
         raise
     except Exception as error:  # the parser has many ways to fail on a broken header
         raise InputError(file.name, None, "is damaged, or is no e-mail message") from error
+    text = _decoded(File.of(file.name, data), body and body.get_content_charset(), options)
+    notes.add(
+        "Characters that could not be read, shown as \ufffd (see --encoding)", text.count("\ufffd")
+    )
     if body and body.get_content_subtype() == "html":
         text = _text_of(text, file.name)
     yield plain.whole(
         file, "\n\n".join(filter(None, [columns.get("subject"), text])), options, **columns
     )
+
+
+def _decoded(body: File, stated: Any, options: ReadOptions) -> str:
+    """Some programs misname UTF-8. One bad byte must not stop a whole mailbox."""
+    is_trusted = stated and (body.data().isascii() or body.encoding != "utf-8")
+    encoding = options.encoding or (_as_browsers_do(stated) if is_trusted else body.encoding)
+    try:
+        return body.data().decode(encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise InputError(body.name, None, f"cannot be read as {encoding}; see --encoding") from None
 
 
 def _as_browsers_do(charset: str) -> str:
@@ -85,14 +106,26 @@ def _text_of(html: str, source: str) -> str:
         root = lxml.html.document_fromstring(html.encode(), parser)
         if any("depth" in error.message.lower() for error in parser.error_log):
             raise InputError(source, None, "its elements are nested too deeply")
-        for element in root.iter("table", "tr", "td", "th", "ul", "ol", "li"):
-            element.tag = "div"
-        for element in root.xpath("//*[@style]"):  # a huge margin would become that many blanks
-            is_hidden = re.search(r"display\s*:\s*none", element.get("style"))
-            element.set("style", "display:none" if is_hidden else "")
+        _simplify(root)
         return str(Inscriptis(root, ParserConfig(css=css)).get_text()).strip()
     except (lxml.etree.LxmlError, RecursionError, ValueError):
         raise InputError(source, None, "is damaged, or is no web page") from None
+
+
+def _simplify(root: Any) -> None:
+    """Leave only such markup as bears on the text."""
+    for element in root.iter(*_AS_DIVS):
+        element.tag = "div"
+    for element in root.xpath("//sup/descendant-or-self::*[text()]"):
+        element.text = element.text and superscripts.raised(element.text)
+    for element in root.xpath("//*[@style or @face or @hidden] | //del | //template"):
+        style = element.get("style", "")
+        if element.text and _IN_SYMBOL.search(element.get("face", style)):
+            element.text = element.text.translate(symbol_font.SIGNS | symbol_font.PRIVATE)
+        is_hidden = element.tag in ("del", "template") or "hidden" in element.attrib
+        is_hidden |= bool(re.search(r"display\s*:\s*none", style))
+        # A huge margin would become that many blanks.
+        element.set("style", "display:none" if is_hidden else "")
 
 
 def _sound(text: str) -> str:

@@ -47,9 +47,9 @@ def _type_columns(lines: list[str], options: ReadOptions, notes: Notes) -> dict[
     chosen, _, feature = (options.tags or "").casefold().partition(".")
     for layer, *features in (line[6:].split("|") for line in lines if line.startswith("#T_SP=")):
         name, features = layer.rpartition(".")[2], list(filter(None, features))
-        is_wanted = name == "NamedEntity" or ".custom." in layer
+        is_wanted = name == "NamedEntity" or "custom" in layer.split(".")
         if name.casefold() == chosen if chosen else is_wanted:
-            column = position + _type_feature(name, features, feature)
+            column = position + _type_feature(name, features, feature, notes)
             columns[column] = UNNAMED if name == "NamedEntity" else name
         else:
             notes.add(f"The layer {name}, skipped (see --tags)")
@@ -58,12 +58,14 @@ def _type_columns(lines: list[str], options: ReadOptions, notes: Notes) -> dict[
     return columns
 
 
-def _type_feature(layer: str, features: list[str], chosen: str) -> int:
+def _type_feature(layer: str, features: list[str], chosen: str, notes: Notes) -> int:
     keys = [feature.casefold() for feature in features]
     fitting = [n for n, key in enumerate(keys) if key.endswith(chosen or _TYPE_FEATURES)]
     if not fitting and (chosen or keys[1:]):
         choices = " or ".join(f"{layer}.{feature}" for feature in features)
         raise SpanseedError(f"which feature is the type? Choose with --tags {choices}")
+    if features and not fitting:
+        notes.add(f"Layers whose only feature was taken for the type, as {layer}.{features[0]}")
     return next(iter(fitting), 0)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from spanseed.engine.formats import plain, symbol_font
+from spanseed.engine.formats import plain, superscripts, symbol_font
 from spanseed.engine.formats.office import unpacking
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
@@ -56,4 +56,6 @@ def _run_text(run: Any, notes: Notes) -> str:
             parts.append((part.text or "").translate(_SYMBOL_FONT if is_symbol else {}))
         elif part.tag in map(qn, ("w:br", "w:cr", "w:noBreakHyphen", "w:ptab", "w:tab")):
             parts.append(str(part))
-    return "".join(parts)
+    height = run.find(f"{qn('w:rPr')}/{qn('w:vertAlign')}")
+    is_raised = height is not None and height.get(qn("w:val")) == "superscript"
+    return superscripts.raised("".join(parts)) if is_raised else "".join(parts)

@@ -18,6 +18,8 @@ _ABBREVIATION = re.compile(
     r"(?i)\b(supp|cir|app|stat|cf|et al|figs?|eq|approx|ca|resp|vol|pp|para"
     r"|mio|mrd|bzw|vgl|ggf)\.\Z"
 )
+_MONSIEUR = re.compile(r"(?<!\w)MM?\.\Z")
+_LETTER_IN_A_SENTENCE = re.compile(r"\s[^\W\d]\. [^\W\d]")  # as in the Polish "1999 r. wyjechał"
 _SPLIT_NUMBER = re.compile(r"\d \. \d")  # "p < 0 . 05", in text that was once cut into words
 _ITEM_NUMBER = re.compile(r"(?<!\S)[-•⁃]?(\d{1,3})\.\s*\Z")
 _AFTER_BRACKETS = re.compile(r"(?<=[.!?][)\]] )(?=[A-Z])")
@@ -62,10 +64,20 @@ def _after_stops(text: str, language: str) -> Iterator[int]:
                 yield start + number.start()
             elif end < block.end() or words.endswith((".", "!", "?")):
                 item *= "\n" not in piece
-                is_abbreviation = _ABBREVIATION.search(words, max(0, len(words) - 8))
+                is_abbreviation = _is_abbreviation(text, last, language)
                 is_number = _SPLIT_NUMBER.match(text, max(0, last - 3))
                 if not (is_abbreviation or is_number or _NO_GAP.match(text, max(0, last - 1))):
                     yield end
+
+
+def _is_abbreviation(text: str, end: int, language: str) -> bool:
+    start = max(0, end - 8)
+    if _ABBREVIATION.search(text, start, end):
+        return True
+    if language == "fr" and _MONSIEUR.search(text, start, end):
+        return True
+    letter = language != ENGLISH and _LETTER_IN_A_SENTENCE.match(text, max(0, end - 3))
+    return bool(letter and letter[0][-1].islower())
 
 
 def _pieces(text: str, language: str) -> Iterator[str]:

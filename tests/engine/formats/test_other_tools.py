@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
+import openpyxl
 import pytest
 
 from spanseed.engine import formats
@@ -23,6 +24,26 @@ WEBANNO = (
     "#FORMAT=WebAnno TSV 3.2\n#T_SP=webanno.custom.{}\n\n#Text=Took folic acid\n"
     "1-1\t0-4\tTook\t_\t_\n1-2\t5-10\tfolic\ttrue[1]\tDrug[1]\n1-3\t11-15\tacid\ttrue[1]\tDrug[1]\n"
 )
+
+
+TAGGED = [["Took", "O"], ["folic", "B-Drug"], ["acid", "I-Drug"]]
+
+
+def table(header, first):
+    return header + "".join(f"{first},{word},{tag}\n" for word, tag in TAGGED)
+
+
+def workbook(text):
+    made, stream = openpyxl.Workbook(), io.BytesIO()
+    for line in text.splitlines():
+        made.active.append(line.split(","))
+    made.save(stream)
+    return stream.getvalue()
+
+
+def conllu(*misc, ids="123", words=WORDS):
+    rows = zip(ids, words, misc, strict=True)
+    return "".join(f"{n}\t{word}\t_\t_\t_\t_\t0\tdep\t_\t{own}\n" for n, word, own in rows) + "\n"
 
 
 def row(**fields):
@@ -60,6 +81,18 @@ def test_samples(case):
     [
         ("a.iob", "Took|VBD|O folic|JJ|B-Drug acid|NN|I-Drug\n", {}),
         ("a.txt", "Took O\nfolic Drug_B\nacid Drug_I\n", {}),
+        ("a.csv", table("Sentence,Word,Entity\n", "1"), {}),
+        ("a.csv", table("sentence_id,text,label\n", "1"), {}),
+        ("a.csv", table("sentence_id,token,gold\n", "1"), {}),
+        ("a.csv", table("tag,word,entity\n", "NN"), {}),
+        ("a.csv", table("", "doc1"), {}),
+        pytest.param("a.xlsx", workbook(table("Sentence,Word,Tag\n", "1")), {}, id="xlsx"),
+        ("a.conllu", conllu("NE=O", "NE=Drug-B", "NE=Drug-I"), {}),
+        ("a.conllu", conllu("NE=0", "NE=B-Drug", "NE=I-Drug"), {}),
+        ("a.conllu", conllu("Gloss=B-52", "NE=Drug_1|Gloss=x", "NE=Drug_1"), {}),
+        ("a.conllu", conllu("_", "EntType=Drug", "EntType=Drug"), {}),
+        ("a.conllu", conllu("_", "NE=B-Drug", "_", "_", ids=["1", "2-3", "2", "3"], words=["Took", "both", *WORDS[1:]]), {}),
+        ("a.tsv", WEBANNO.replace("webanno.", "").format("Med|negated|label"), {}),
         ("a.testb", "Took O\nfolic B-Drug\nacid I-Drug\n", {}),
         ("a.conll", "Took 0\nfolic B-Drug\nacid I-Drug\n", {}),
         ("a.conll", "Took O B-X\nfolic B-Drug O\nacid I-Drug O\n", {"tags": "2"}),
@@ -126,6 +159,16 @@ def test_a_bare_name_is_not_taken_for_a_prefix(content, expected):
         ("a.txt", 'Met <ENAMEX TYPE="PERSON">Ann</ENAMEX> today.\n', "MUC.*--tags none"),
         ("a.txt", "Took folic acid\tO B-Drug I-Drug\n", "after a tab.*--tags none"),
         ("a.txt", "Took 0\nfolic 1\nacid 2\n\nShe 0\nslept 0\n", "numbers.*--tags none"),
+        ("a.txt", "Met <PERSON>Ann</PERSON> today.\n", "in the text.*--tags none"),
+        ("a.txt", "Took folic/B-Drug acid/I-Drug today\n", "some words only"),
+        ("a.txt", "She_O took_O it_O\n", "after a _"),
+        ("a.txt", "Took zinc\nO B-Drug\n", "lines of their own"),
+        ("a.csv", "text,annotation\nTook zinc,O DRUG\n", '"annotation".*--tags'),
+        ("a.csv", "text,start_char,end_char,label\nTook zinc,5,9,Drug\n", "row for each entity"),
+        ("a.jsonl", row(text="Took zinc", mask='[{"start": 5, "end": 9, "label": "Drug"}]'), '"mask"'),
+        ("a.jsonl", row(text="Took zinc", labels=[{"span": [5, 9], "type": "Drug"}]), '"labels"'),
+        ("a.jsonl", row(text="Took zinc", x=[{"offset": 5, "length": 4, "category": "Drug"}]), '"x"'),
+        ("a.jsonl", row(text="Took zinc", tags=[["Drug", 5, 9]]), '"tags"'),
         ("a.iob", "The|B-NP cat|I-NP sat|B-VP\n", "syntax.*--tags none"),
         ("a.jsonl", row(text="Took zinc", entities={"Drug": ["zinc"]}), '"entities".*--tags none'),
         ("a.tsv", WEBANNO.format("Med|negated|kind"), "--tags Med.negated or Med.kind"),
@@ -224,3 +267,31 @@ def test_spacy_reads_our_conll_and_we_read_its_files():
     assert [(ent.text, ent.label_) for ent in docs[0].ents] == [("folic acid", "Drug")]
     (made,) = parse("a.spacy", DocBin(docs=docs).to_bytes())
     assert (marked(made).strip(), made.confirmed) == (TOOK, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,tags\nzinc 5,DRUG DOSE\nno tin,O DRUG\n"),
+        ("a.txt", "zinc/DRUG 5/DOSE\nno/O tin/DRUG\n"),
+        ("a.jsonl", row(tokens=["zinc", "5"], tags=["B-DRUG", "DOSE"]) + "\n" + row(tokens=["no", "tin"], tags=["O", "I-DRUG"])),
+    ],
+)  # fmt: skip
+def test_the_whole_file_says_how_a_row_is_tagged(name, content):
+    assert list(map(marked, parse(name, content))) == ["[zinc|DRUG] [5|DOSE]", "no [tin|DRUG]"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "1|t|Zinc.\n1|a|It helps.\n"),
+        ("a.zip", zipped({"unknown.jsonl": row(id=1, text="Zinc.", label=[])})),
+        ("a.jsonl", row(text="Zinc.", answer="accept", _view_id="classification", spans=[[0, 4, "NEWS"]])),
+        ("a.jsonl", row(text="Zinc.", answer="accept", _view_id="blocks", accept=["a"])),
+        ("a.jsonl", row(text="Zinc.", answer="accept", _view_id="review", view_id="choice")),
+    ],
+    ids=["pubtator", "doccano", "classification", "blocks", "review"],
+)  # fmt: skip
+def test_text_that_nobody_labelled_stays_unconfirmed(name, content):
+    (made,) = parse(name, content)
+    assert (made.confirmed, list(made.spans)) == (False, [])

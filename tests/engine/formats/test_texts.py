@@ -10,9 +10,11 @@ import docx
 import pytest
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from odf.draw import Frame, TextBox
 from odf.office import Annotation
 from odf.opendocument import OpenDocumentText
-from odf.text import H, Note, NoteBody, P
+from odf.style import Style, TextProperties
+from odf.text import H, Note, NoteBody, P, Span
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
@@ -224,3 +226,71 @@ def test_a_damaged_file_is_read_or_refused(name):
             for made in parse(name, bytes(data), nested=rng.random() < 0.5):
                 assert len(made.text.encode()) < 20 * len(data) + 1000
                 assert all(made.text[span.start : span.end].strip() for span in made.spans)
+
+
+def styled_odt():
+    made, stream = OpenDocumentText(), io.BytesIO()
+    made.text.addElement(body := P(text="50 "))
+    for text, after, look in (
+        ("m", "g, 10", {"fontname": "Symbol"}),
+        ("9", "", {"textposition": "super 58%"}),
+    ):
+        made.automaticstyles.addElement(style := Style(name=f"T{text}", family="text"))
+        style.addElement(TextProperties(**look))
+        body.addElement(Span(stylename=style, text=text))
+        body.addText(after)
+    body.addElement(frame := Frame())
+    frame.addElement(box := TextBox())
+    box.addElement(P(text="Rash"))
+    made.write(stream)
+    return stream.getvalue()
+
+
+def styled_docx():
+    made, stream = docx.Document(), io.BytesIO()
+    made.add_paragraph("50 µg, 10").add_run("9").font.superscript = True
+    made.add_paragraph("Rash")
+    made.save(stream)
+    return stream.getvalue()
+
+
+STYLED = {
+    "a.odt": styled_odt(),
+    "a.docx": styled_docx(),
+    "a.html": '<section><del>5</del>50 <span style="font-family:Symbol">m</span>g, 10<sup>9</sup>'
+    "</section><section>Rash</section><p hidden>x",
+    "a.nxml": "<article><body><p>50<break/><alternatives><tex-math>\\mu</tex-math><math>µ</math>"
+    "</alternatives>g, 10<sup>9</sup></p><p>Rash</p></body></article>",
+    "a.eml": "Content-Type: text/plain; charset=us-ascii\n\n50 µg, 10⁹\n\nRash",
+}
+
+
+@pytest.mark.parametrize("name", STYLED)
+def test_markup_changes_no_dose(name):
+    assert [made.text for made in parse(name, STYLED[name])] == ["50 µg, 10⁹\n\nRash"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "meant", "text"),
+    [
+        ("windows-874", "cp874", "กรุงเทพ"),
+        ("iso-8859-8-i", "iso-8859-8", "שלום"),
+        ("ks_c_5601-1987", "cp949", "똠방"),
+    ],
+)
+def test_mail_programs_have_their_own_names_for_encodings(stated, meant, text):
+    content = f"Content-Type: text/plain; charset={stated}\n\n{text}".encode(meant)
+    assert parse("a.eml", content)[0].text == text
+
+
+def test_a_bad_byte_in_an_e_mail_is_counted():
+    parse("a.eml", b"Content-Type: text/plain; charset=utf-8\n\nM\xfcller", notes := Notes())
+    assert "could not be read" in next(iter(notes))
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("fr", "Il a vu M. Dupont hier. Puis il part."), ("pl", "W 1999 r. wyjechał. Potem wrócił.")],
+)
+def test_a_letter_and_a_stop_end_no_sentence(language, text):
+    assert len(parse("a.txt", text, language=language)[0].sentences) == 2
