@@ -9,6 +9,7 @@ _WORD_START = re.compile(r"(?<!\S)\S")
 _INITIAL = re.compile(r"(?<![\w'’])\w")
 _WORD = re.compile(r"\w+")
 _LONGEST = 150
+_MOST_UNUSED_WORDS = 3  # with more, any clause before a name in brackets would do
 
 
 def defined_in(text: str) -> dict[str, str]:
@@ -46,7 +47,8 @@ def _long_form(short: str, before: str) -> str | None:
     while (place := folded.rfind(letters[0], 0, place)) > 0 and folded[place - 1].isalnum():
         pass
     long = near[place:]
-    return long if place >= 0 and len(long) > len(short) + 2 and short not in long else None
+    fits = len(long) > len(short) + 2 and len(long.split()) <= len(letters) + _MOST_UNUSED_WORDS
+    return long if place >= 0 and fits and short not in long else None
 
 
 def _by_initials(letters: list[str], near: str) -> str | None:

@@ -21,6 +21,8 @@ _NOT_NAMES = frozenset("the and for of in at mr ms mrs dr st von van der de la".
 # "Müllers" gives "Müller" away, but "Bob" is not "Bo".
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
 _JOINED_LENGTHS = (2, 3)
+# The verb "was" does not give the syndrome WAS away, but "lee@" would LEE.
+_LONGEST_ACRONYM, _PLAIN_WORD = 3, regex.compile(r"(?<!\S)\p{L}+\p{P}?(?!\S)")
 
 _Key = tuple[str, ...]
 
@@ -38,11 +40,14 @@ class Masker:
         self._parts: dict[_Key, str] = {}
         self._joined: dict[str, str] = {}  # neighbouring words of a name, run together
         self._lengths: dict[str, set[int]] = {}  # of the wholes and parts, by their first token
+        self._acronyms: set[str] = set()  # that were labelled in capitals only
         self._numbers: Counter[str] = Counter()
 
     def learn(self, marked: Iterable[tuple[str, str]]) -> None:
         """From texts, each with its label."""
         texts = {text: label for text, label in marked if name_key(label) in self._labels}
+        short = [text for text in texts if len(text) <= _LONGEST_ACRONYM and text.isalpha()]
+        self._acronyms |= {text.casefold() for text in short if text.isupper()} - set(short)
         # Full names first, so that a surname alone gets the same pseudonym.
         for text in sorted(texts, key=lambda text: len(text.split()) < 2):
             if (key := _key(text)) not in self._wholes:
@@ -93,6 +98,8 @@ class Masker:
             # "MCDONALD" is one token, where "McDonald" is two.
             runs = [folded[number : number + length] for length in _JOINED_LENGTHS]
             keys += [(("".join(run),), len(run)) for run in runs]
+            if token[0] in self._acronyms and _PLAIN_WORD.match(document.text, token.start()):
+                keys = [(key, length) for key, length in keys if length > 1]
             for key, length in keys:
                 part = self._parts.get(key, "") if is_capitalised else ""
                 if mask := self._wholes.get(key, part):

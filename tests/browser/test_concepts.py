@@ -57,7 +57,8 @@ def test_vocabulary_to_workbook_and_then_one_file_alone(app, project):
     app.go("Terms")
     expect(app.page.locator("[role=gridcell]", has_text="Aspirin; ASA")).to_be_attached()
     sheets = workbook(app)
-    assert sheets["Entities"][0] == ("aspirin", "Drug", "D1", "Aspirin; ASA", 2, 2, 2, "M-1; M-2")
+    first = ("aspirin", "Drug", "D1", "Aspirin; ASA", 2, 2, 2, "M-1; M-2", "suggested")
+    assert sheets["Entities"][0] == first
     assert sheets["Pairs"] == [("aspirin", "Drug", "D1", "rash", "Event", "E1", 2)]
 
     add_file(project, "unread.txt", "Nobody looks at this.")
@@ -84,3 +85,13 @@ def test_vocabulary_to_workbook_and_then_one_file_alone(app, project):
     ]
     assert [row[2] for row in sheets["Documents"]] == ["A-1"]
     assert len(exported(project)) == 3
+
+    app.go("Terms")
+    app.click("Some documents")
+    app.click("Clear the filter")
+    expect(app.page.locator("[role=gridcell]", has_text="Aspirin; ASA")).to_be_attached()
+    app.settle()
+    app.page.locator(".dvn-scroller").click(position={"x": 16, "y": 52})
+    app.page.get_by_label("Id, or a term to look up").fill("ras")
+    app.click("Set the id")
+    app.sees("A new id, “ras”")

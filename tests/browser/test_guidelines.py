@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spanseed.workflows.projects import preferences
-from tests.helpers import add_file, add_types, eventually, exported_documents
+from tests.helpers import add_file, add_types, eventually, exported_documents, rows
 
 
 @pytest.fixture(autouse=True)
@@ -67,3 +67,12 @@ def test_nested_and_crossing_labels_by_mouse_and_by_keyboard(app, project):
     app.page.locator("mark mark").first.locator(".remove").click()
     app.saved()
     assert len(exported_documents(project)[0].spans) == 2
+
+
+def test_a_note_that_was_typed_is_saved_when_she_moves_on(app, project):
+    app.open("label", project)
+    app.press("!")
+    app.page.keyboard.type("A metal?")
+    app.page.locator("[data-action=accept]").click()
+    eventually(lambda: rows(project, "SELECT note FROM flags") == [("A metal?",)], seconds=20)
+    expect(app.page.get_by_text("What is your doubt")).to_have_count(0)

@@ -32,6 +32,7 @@ kidney failure;Film;F1
             {"AAPC": "attenuated adenomatous polyposis coli"},
         ),
         ("Der Bundesgerichtshof (BGH) entschied.", {"BGH": "Bundesgerichtshof"}),
+        ("Linked breast or ovarian cancer cases and markers on chromosomes 17q (BRCA1)", {}),
         ("It was high (Table 2) in two trials (see below). Stop. (NB)", {}),
     ],
 )

@@ -198,7 +198,11 @@ def card_json(card: Card, queue: Queue) -> dict[str, Any]:
 
 
 def counts_json(overview: Overview) -> dict[str, Any]:
-    sentences, confirmed = overview.tally.sentences, overview.tally.confirmed
+    # Or the count would fall at a dispute, and tell a blind annotator of it.
+    sentences, confirmed = (
+        overview.tally.sentences,
+        overview.tally.confirmed + overview.tally.disputed,
+    )
     return {"sentences": sentences, "confirmed": confirmed, "examples": overview.examples}
 
 

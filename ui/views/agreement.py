@@ -65,12 +65,13 @@ def _figures(report: AgreementReport) -> None:
         "Entity F1",
         in_range(overall.f1) if overall.f1 else "No entities",
         help="The share of two people’s labels that the other has too, with the same type and "
-        "the same edges.",
+        "the same edges. With more people, each figure is a mean over the pairs.",
     )
     words.metric(
         "Kappa, by word",
         "None" if overall.kappa is None else f"{overall.kappa:.2f}",
-        help="How far they agree on each word, beyond chance: 1 is always, and 0 is by luck.",
+        help="How far they agree on each word, beyond chance: 1 is always, and 0 is by luck. "
+        "Most words are in no entity, so it tends to read higher than F1.",
     )
     amount.metric("Sentences labelled twice", f"{overall.sentences:,}")
     made = "; ".join(f"{own.sentences:,} {name}" for name, own in by_condition.items())

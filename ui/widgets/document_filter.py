@@ -1,12 +1,15 @@
 """One filter for every queue, table and export: by file, by date added, by a column's value."""
 
 from datetime import date, timedelta
+from typing import Any
 
 import streamlit as st
 
 from spanseed.workflows.projects import documents
 from spanseed.workflows.records import DocumentFilter, Project
 from spanseed.workflows.transfer import importing
+
+_NO_CHOICE: dict[str, Any] = {"sources": [], "days": (), "column": None, "value": None}
 
 
 def document_filter(project: Project, page: str) -> DocumentFilter:
@@ -18,10 +21,13 @@ def document_filter(project: Project, page: str) -> DocumentFilter:
     columns = [name for name in documents.column_names(project) if name != "file"]
     if len(names) < 2 and not columns:
         return DocumentFilter()
-    kept = st.session_state.setdefault(
-        key, {"sources": [], "days": (), "column": None, "value": None}
-    )
-    own = f"{key}-{page}"  # a widget's key that pages share is reset between them
+    kept = st.session_state.setdefault(key, dict(_NO_CHOICE))
+    # A widget's key that pages share is reset between them, and only a new key empties a widget.
+    own = f"{key}-{page}-{st.session_state.setdefault(f'{key}-cleared', 0)}"
+
+    def clear() -> None:
+        kept.update(_NO_CHOICE)
+        st.session_state[f"{key}-cleared"] += 1
 
     def keep(name: str) -> None:
         kept[name] = st.session_state[f"{own}-{name}"]
@@ -76,6 +82,8 @@ def document_filter(project: Project, page: str) -> DocumentFilter:
                 on_change=keep,
                 args=["value"],
             )
+        if kept != _NO_CHOICE:
+            st.button("Clear the filter", on_click=clear, key=f"{own}-clear")
     return chosen
 
 

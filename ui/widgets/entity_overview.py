@@ -114,17 +114,9 @@ def _details(project: Project, table: EntityTable, entity: Entity, types: _Types
     left, right = st.columns(2, gap="large")
     key, author = f"{entity.type_id}-{entity.name}-{entity.code}", identity.actor(project).name
     with left, showing_errors():
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input("Id, or a term to look up", entity.code or "", key=f"code-{key}")
-            if st.button("Set the id"):
-                choosing.set_code(project, entity, typed, author)
-                st.rerun()
-        matches = choosing.search(project, entity.type_id, typed) if typed != entity.code else []
-        for concept, term in matches:
-            title = literal(f"{concept.code} · {term}")
-            if concept.code and st.button(title, key=f"concept-{concept.id}", type="tertiary"):
-                choosing.set_code(project, entity, concept.code, author)
-                st.rerun()
+        if (code := _chosen_code(project, entity, key)) is not None:
+            choosing.set_code(project, entity, code, author)
+            st.rerun()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             apart = st.multiselect(
                 "Spellings that do not belong", entity.spellings, key=f"apart-{key}"
@@ -146,6 +138,25 @@ def _details(project: Project, table: EntityTable, entity: Entity, types: _Types
                 "Documents that have both",
                 types,
             )
+
+
+def _chosen_code(project: Project, entity: Entity, key: str) -> str | None:
+    """What is typed is taken for a term if the vocabulary has such terms, and no such id."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input("Id, or a term to look up", entity.code or "", key=f"code-{key}")
+        is_set = st.button("Set the id")
+    matches = choosing.search(project, entity.type_id, typed) if typed != entity.code else []
+    titles = {one.code: f"{one.code} · {term}" for one, term in matches if one.code}
+    if known := next((code for code in titles if code.upper() == typed.strip().upper()), None):
+        return known if is_set else None
+    if not titles:
+        return typed if is_set else None
+    st.caption("Pick one:")
+    titles[typed] = f"A new id, “{typed.strip()}”"
+    for code, title in titles.items():
+        if st.button(literal(title), key=f"concept-{code}", type="tertiary"):
+            return code
+    return None
 
 
 def _bars(rows: Sequence[tuple[Entity, int]], title: str, types: _Types) -> None:

@@ -40,6 +40,7 @@ class DocumentMemory:
                 o for o in met if o.end - o.start > span.end - span.start and (o.score or 0) > 0.5
             ]
             rivals = [other for other in met if other[:2] == span[:2] or not self._nested]
-            if versions.is_open(sentence, span, self._nested) and (self._nested or not wider):
+            is_covered = any(not self._nested or o.type_id == span.type_id for o in wider)
+            if versions.is_open(sentence, span, self._nested) and not is_covered:
                 kept = [span, *(other for other in kept if other not in rivals)]
         return replace(sentence, suggestions=tuple(sorted(kept)))

@@ -36,7 +36,7 @@ class Entity(NamedTuple):
     code: str | None
     chosen: bool  # a person picked its concept, for some of its spellings at least
     spellings: dict[str, int]  # how often each occurs, the commonest first
-    readings: set[Spelling]  # the same, with what each document says that they stand for
+    readings: set[Spelling]  # with their long forms, and also those outside the selection
     mentions: int
     documents: int
     confirmed: int  # of the mentions, those that a person labelled
@@ -48,6 +48,7 @@ class EntityTable:
     census: Census
     groups: list[tuple[int, int | str]]  # each entity's type, and its concept or else its key
     chosen: set[int]
+    usual: Numbers  # each spelling's entity, where no choice was made for its document
     # One for each mention:
     entity: Numbers
     spelling: Numbers
@@ -79,14 +80,17 @@ class EntityTable:
                 chosen.add(found)
             return found
 
-        entity = np.fromiter(map(entity_of, range(len(census.spellings))), np.int64)[spelling]
+        usual = np.fromiter(map(entity_of, range(len(census.spellings))), np.int64)
+        entity = usual[spelling]
         special = [
             (s.type_id, choices.keyed(s).key) in choices.in_document for s in census.spellings
         ]
         for row in np.flatnonzero(np.array(special, bool)[spelling]).tolist():
             entity[row] = entity_of(int(spelling[row]), int(document[row]))
         is_label = rows["score"].to_numpy() == mentions.LABEL_SCORE
-        return cls(project, census, list(groups), chosen, entity, spelling, document, is_label)
+        return cls(
+            project, census, list(groups), chosen, usual, entity, spelling, document, is_label
+        )
 
     @cached_property
     def mention_counts(self) -> Numbers:
@@ -125,6 +129,8 @@ class EntityTable:
             own, spelling = spellings[both >> 32], self.census.spellings[both & 0xFFFFFFFF]
             own[spelling.text] = own.get(spelling.text, 0) + count
             readings[both >> 32].add(spelling)
+        for row in np.flatnonzero(wanted[self.usual]).tolist():
+            readings[int(self.usual[row])].add(self.census.spellings[row])
         in_documents = np.bincount(self.occurrences[0], minlength=len(self.groups))
         labelled = np.bincount(self.entity[self.is_label], minlength=len(self.groups))
         concepts = self._concepts(numbers)

@@ -56,10 +56,13 @@ def _entity_rows(
         "documents",
         "confirmed",
         "document ids",
+        "id is",
     ]
     for one in entities.values():
         about = [one.name, names[one.type_id], one.code, "; ".join(one.spellings)]
-        yield [*about, one.mentions, one.documents, one.confirmed, "; ".join(places[one.number])]
+        counts = [one.mentions, one.documents, one.confirmed]
+        standing = one.code and ("chosen" if one.chosen else "suggested")
+        yield [*about, *counts, "; ".join(places[one.number]), standing]
 
 
 def _document_rows(

@@ -38,7 +38,7 @@ def about_labelling(
     if gain is None:
         return None
     change = f"The later half of your labels moved F1 by {round(100 * gain.value):+d} points"
-    if gain.high < 0:
+    if gain.high < 0 and gain.value <= -_SMALL_GAIN:
         return f"Some newer labels may contradict older ones: see Possible label errors. {change}."
     if gain.low > 0 and gain.value >= _SMALL_GAIN:
         return f"More labelling still helps. {change}."

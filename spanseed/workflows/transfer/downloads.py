@@ -29,7 +29,7 @@ def file_name(project: Project, choice: Choice) -> str:
     """It names the format where the ending does not."""
     ending = ".zip" if choice.shares else _suffix(choice)
     named = f"-{choice.format}" if choice.format not in (None, ending[1:]) else ""
-    return project.folder.name + named + ending
+    return project.folder.name + ("-masked" if choice.masked else named) + ending
 
 
 def exported(project: Project, choice: Choice, notes: Notes) -> bytes:

@@ -9,6 +9,7 @@ import pytest
 import spanseed
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.linking import Synonym
+from spanseed.storage.documents import DocumentFilter
 from spanseed.storage.sentences import Label
 from spanseed.workflows.concepts import choosing, links
 from spanseed.workflows.concepts.census import Census
@@ -101,6 +102,7 @@ def test_the_workbook(project, tmp_path):
         2,
         4,
         "c0; c1",
+        "suggested",
     )
     assert (
         dict(zip(*sheets["Documents"][::3], strict=True)).items()
@@ -178,3 +180,10 @@ def test_a_vocabulary_names_the_types_that_it_adds(project):
     synonyms = [*VOCABULARY, Synonym("TP53", "Gene", "G1")]
     choosing.load_vocabulary(project, synonyms, None, notes := Notes())
     assert list(notes) == ["New types (Gene); merge any that you had by another name: 1"]
+
+
+def test_an_id_that_is_set_under_a_filter_holds_for_the_whole_entity(project):
+    choosing.load_vocabulary(project, VOCABULARY, None, Notes())
+    table = EntityTable.of(project, Census.of(project), Selection(DocumentFilter(document_id=2)))
+    choosing.set_code(project, table.entities(table.ranked(search="aspirin"))[0], "X", "me")
+    assert summary(project)["aspirin"] == ("X", 4, 2)

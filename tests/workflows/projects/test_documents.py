@@ -96,6 +96,7 @@ def test_only_a_copy_to_read_is_masked(project, tmp_path):
     [
         ("[Ann McDonald|P] left.", "Mrs McDonald, MCDONALD.", "Mrs [P], [P]."),
         ("[MCDONALD|P] rang [5551234|P].", "McDonald has 555-1234.", "[P] has [P]."),
+        ("[WAS|P] is rare.", "It was WAS, says was@x.org.", "It was [P], says [P]@x.org."),
         ("[Dr Wei Li|P] left.", "Dr Li is a Liar.", "Dr [P] is a Liar."),
         ("[Anna Müller|P] kam.", "Müllers Haus, Mu\u0308ller.", "[P] Haus, [P]."),
         ("[김철수|P] 씨가 왔다.", "김철수는 갔다.", "[P]는 갔다."),
@@ -137,3 +138,11 @@ def test_a_column_that_only_late_rows_have_can_filter(project, tmp_path):
     rows = [{"text": f"Report {n}."} for n in range(600)] + [{"text": "Last.", "ward": 3}]
     add_file(project, "a.jsonl", "\n".join(map(json.dumps, rows)))
     assert documents.filter_of(project, [], None, {"Ward": "3"}).column == "ward"
+
+
+def test_a_name_is_not_proposed_inside_a_suggestion_of_its_own_type(project):
+    add_file(project, "a.jsonl", jsonl("[Cancer|Disease] kills."), nested=True)
+    add_file(project, "b.txt", "Of cancer. Breast cancer.")
+    predict(project, runs.LIVE, 3, (11, 24, 1, 0.9))
+    mark(project, 2, "Of [cancer|Disease].")
+    assert [g[:2] for g in editor.cards_of(project, [3])[0].sentence.suggestions] == [(11, 24)]

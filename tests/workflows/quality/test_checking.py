@@ -104,6 +104,7 @@ def test_export_keeps_the_suggestions_above_a_threshold(project):
         ((0.1, 0.02, 0.2), "still helps"),
         ((0, -0.03, 0.03), "helps little"),
         ((-0.27, -0.4, -0.1), "Possible label errors"),
+        ((-0.02, -0.04, -0.01), "helps little"),
         ((0.05, -0.1, 0.2), "not clear"),
     ],
 )

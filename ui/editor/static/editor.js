@@ -106,6 +106,7 @@ class Editor {
   }
 
   #draw() {
+    this.panels.follow(this.session.card);
     this.session.typeIds = this.options.types.map(({ id }) => id);
     this.session.nested = this.options.nested;
     this.view.draw(this.session, this.options, this.#news, this.panels.showsGuidelines);

@@ -6,6 +6,7 @@ import { offsets } from "./spans.js";
 export class Panels {
   showsGuidelines = false;
   #asked = 0; // so that a slow answer does not replace a newer one
+  #subject = null; // the card that the open prompt is about, and what to do on leaving it
 
   /** `editor` gives the session, the outbox, the view and the options as they are at the time. */
   constructor(editor, { onChange, onClose }) {
@@ -33,9 +34,11 @@ export class Panels {
     const subject = range ? `“${textOf(card, range)}”` : "this sentence";
     const fields = { sentence: card.id, place: range && offsets(card, range) };
     const save = async () => {
+      this.#subject.onLeave = null;
       if (await this.#flags(card, { ...fields, note: input.value })) this.close();
     };
     const input = this.#open(`What is your doubt about ${subject}?`, save);
+    this.#subject.onLeave = () => input.value.trim() && this.#flags(card, { ...fields, note: input.value });
     this.prompt.append(this.#button("Flag it", save));
   }
 
@@ -76,7 +79,15 @@ export class Panels {
     search();
   }
 
+  /** A prompt closes when she moves on. A note that she typed is saved. */
+  follow(card) {
+    if (!this.#subject || this.#subject.id === card?.id) return;
+    this.#subject.onLeave?.();
+    this.close();
+  }
+
   close() {
+    this.#subject = null;
     this.prompt.hidden = true;
     this.prompt.replaceChildren();
     this.onClose();
@@ -85,6 +96,8 @@ export class Panels {
 
   /** Show a box to type in. Up and down move through it and the buttons that follow it. */
   #open(question, onEnter) {
+    this.#subject?.onLeave?.();
+    this.#subject = { id: this.editor.session.card.id };
     const input = element("input", "");
     this.prompt.replaceChildren(element("label", "", question, input));
     this.prompt.hidden = false;

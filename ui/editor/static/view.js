@@ -171,7 +171,7 @@ function about(card, { author, types }) {
   if (unchecked.length) note(`Not yet checked for ${unchecked.map(({ name }) => name).join(", ")}`);
   if (card.taken) note("Somebody else has this sentence");
   if (card.reserved) note("Check sentence: no model suggests here, or learns from it");
-  if (card.author && card.author !== author) note(`Labels: ${card.author}`);
+  if (card.author && card.author !== author && card.status !== "disputed") note(`Labels: ${card.author}`);
   if (card.confidence && card.status !== "confirmed") note(`Model is ${percent(card.confidence)} sure`);
   return notes;
 }
