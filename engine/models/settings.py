@@ -7,6 +7,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -86,6 +87,11 @@ class PriorSettings(BaseModel):
     prior_decay: Share = 0.0  # how much of the descriptions' say has gone by then
     bias_penalty: PositiveFloat = 30.0
     link_slack: PositiveFloat = 3.0
+
+    # `engine.neural.kernel` explains these.
+    landmarks: Annotated[int, Field(ge=0, le=4096)] = 0
+    kernel_weight: NonNegativeFloat = 1.9
+    kernel_sharpness: Annotated[float, Field(gt=0, le=100)] = 2.5
 
     # A mention's score is the logistic function of a line through its log-odds (Platt scaling).
     score_slope: PositiveFloat = 1.0

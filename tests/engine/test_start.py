@@ -1,6 +1,7 @@
 """The shipped start, on the real default encoder."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -37,12 +38,15 @@ def test_descriptions_alone_make_a_model_that_names_its_start(method, tmp_path):
 
 def test_in_8_bits_it_scores_as_in_torch(tmp_path):
     full = adapt("tfp", tagging.TASK, settings={"steps": 2})
+    full.network.vote_matrix *= 3  # so that they count for more than rounding does
     full.save(tmp_path)
     fast = methods.load(tmp_path, "cpu", ignore_progress)
     sentences = [SENTENCE, ["Dr", "ROSE", "gave", "Rose", "5", "mg", "of", "Lasix"], []]
     one, other = (np.exp(np.vstack(t.score_words(sentences))[:, :-1]) for t in (full, fast))
     assert isinstance(fast, FastTagger)
     assert np.abs(one - other).mean() < 0.01
+    without_votes = np.exp(np.vstack(replace(fast, votes=None).score_words(sentences))[:, :-1])
+    assert np.abs(one - other).mean() < np.abs(one - without_votes).mean() / 2
 
 
 def test_a_type_without_examples_is_found_beside_one_that_has_them(tmp_path):
@@ -60,17 +64,19 @@ def test_the_first_labels_do_not_undo_the_descriptions():
         assert found(adapt("quick", Task(TYPES, list(map(example, lines)))), SENTENCE) == FOUND
 
 
-def test_a_persons_labels_outweigh_the_start():
+@pytest.mark.parametrize("method", ["tfp", "quick"])
+def test_a_persons_labels_outweigh_the_start(method):
     drugs = ["aspirin", "warfarin", "codeine", "heparin", "insulin", "morphine"]
     contrary = [example(f"She took [{d}|Symptom] and had [pain|Drug] .") for d in drugs]
-    assert found(adapt("quick", Task(TYPES, contrary)), SENTENCE)[0] == ("metformin", "Symptom")
+    assert found(adapt(method, Task(TYPES, contrary)), SENTENCE)[0] == ("metformin", "Symptom")
 
 
-@pytest.mark.parametrize("landmarks", [0, 4, 512])
-def test_a_quick_model_keeps_its_kernel(landmarks, tmp_path):
-    tagger = adapt("quick", tagging.TASK, settings={"landmarks": landmarks})
+@pytest.mark.parametrize(("method", "landmarks"), [("quick", 0), ("quick", 512), ("tfp", 4)])
+def test_a_model_keeps_its_kernel(method, landmarks, tmp_path):
+    tagger = adapt(method, tagging.TASK, settings={"landmarks": landmarks})
+    matrix = tagger.probe.kernel_matrix if method == "quick" else tagger.network.vote_matrix
     assert found(tagger, SENTENCE) == FOUND
-    assert bool(tagger.probe.kernel_matrix.any()) == (landmarks > 0)
+    assert bool(matrix.any()) == (landmarks > 0)
     assert reloaded(tagger, tmp_path).predict([SENTENCE]) == tagger.predict([SENTENCE])
 
 

@@ -151,10 +151,11 @@ def _chosen_code(project: Project, entity: Entity, key: str) -> str | None:
         return known if is_set else None
     if not titles:
         return typed if is_set else None
-    st.caption("Pick one:")
     titles[typed] = f"A new id, “{typed.strip()}”"
+    st.caption("Pick one:")
+    row = st.container(horizontal=True)
     for code, title in titles.items():
-        if st.button(literal(title), key=f"concept-{code}", type="tertiary"):
+        if row.button(literal(title), key=f"concept-{code}"):
             return code
     return None
 

@@ -10,14 +10,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.decoding.boundaries import join_odds
-from spanseed.engine.methods.quick import kernel
 from spanseed.engine.methods.quick.probe import Probe, stacked
 from spanseed.engine.methods.quick.reading import Reader
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.methods.quick.tagger import QuickTagger
 from spanseed.engine.models.interfaces import AdaptOptions, Task
 from spanseed.engine.models.windows import SHAPE_COUNT
-from spanseed.engine.neural.heads import Heads, description_prior, fit_heads, refit_heads
+from spanseed.engine.neural import kernel
+from spanseed.engine.neural.heads import description_prior, fit_heads
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.prior import prior_heads, standardise_as
 from spanseed.engine.neural.targets import Targets, word_targets
@@ -81,22 +81,10 @@ def _fit_from_start(
     heads = prior_heads(reader.encoder, start, types, probe.settings)
     probe.descriptions = functional.normalize(heads.type_matrix[1:, :-SHAPE_COUNT])
     if examples:
-        _refit(probe, heads, *_training_data(probe, reader, types, examples))
-    else:
-        probe.set_heads(heads)
-
-
-def _refit(
-    probe: Probe, prior: Heads, features: Tensor, targets: Targets, options: dict[str, Any]
-) -> None:
-    settings, width = probe.settings, features.shape[1]
-    expected = functional.linear(features, prior.type_matrix, prior.type_bias)
-    landmarks = kernel.pick_landmarks(features, targets.types, expected, settings.landmarks)
-    whitening = settings.kernel_weight * kernel.whitening(landmarks, settings.kernel_sharpness)
-    extra = kernel.likeness(features, landmarks, settings.kernel_sharpness) @ whitening
-    heads = refit_heads(prior, features, targets, settings, extra=extra, **options)
-    probe.set_heads(heads._replace(type_matrix=heads.type_matrix[:, :width]))
-    probe.set_kernel(landmarks, heads.type_matrix[:, width:] @ whitening.T)
+        features, targets, options = _training_data(probe, reader, types, examples)
+        heads, landmarks, matrix = kernel.refit(heads, features, targets, probe.settings, **options)
+        probe.set_kernel(landmarks, matrix)
+    probe.set_heads(heads)
 
 
 def _fit_afresh(

@@ -8,10 +8,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.decoding.chain import Scores
-from spanseed.engine.methods.quick import kernel
 from spanseed.engine.methods.quick.reading import States
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.models.windows import SHAPE_COUNT
+from spanseed.engine.neural import kernel
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import Context, Standardiser, classify, pair_features
 from spanseed.engine.neural.heads import Heads, word_scores

@@ -1,10 +1,10 @@
 """One set of defaults for all corpora, chosen on development data."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from spanseed.engine.models.settings import MethodSettings, PriorSettings, Share
 
@@ -27,9 +27,6 @@ class Settings(PriorSettings, MethodSettings):
     # Features
     shape_weight: float = 0.3
     context_weight: float = 0.4  # of the words on either side
-    landmarks: Annotated[int, Field(ge=0, le=4096)] = 0  # of the kernel, which needs a start
-    kernel_weight: NonNegativeFloat = 1.9
-    kernel_sharpness: Annotated[float, Field(gt=0, le=100)] = 2.5
     background_words: NonNegativeInt = 2000  # unlabelled ones, which help to standardise
 
     # Fitting

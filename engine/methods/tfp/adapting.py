@@ -1,4 +1,4 @@
-"""Adapting: place the prototypes, learn from the labels, then learn from the other texts too."""
+"""Adapting: place the prototypes, learn from the labels and the other texts, and fit them anew."""
 
 import random
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spanseed.engine.decoding.boundaries import join_odds
 from spanseed.engine.methods.tfp.fine_tuning import fine_tune
 from spanseed.engine.methods.tfp.network import Network
-from spanseed.engine.methods.tfp.prototypes import place_prototypes
+from spanseed.engine.methods.tfp.prototypes import place_prototypes, refit_prototypes
 from spanseed.engine.methods.tfp.self_training import pseudo_label
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.methods.tfp.tagger import TfpTagger
@@ -28,6 +28,7 @@ class _Plan(NamedTuple):
     labelled: int
     guessing: int
     guessed: int
+    refitting: int
 
 
 def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagger:
@@ -36,8 +37,8 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
     rng = random.Random(options.seed)
     sample = covering_sample(task.examples, settings.max_fit_words, rng)
     pool = _unlabelled_pool(task, settings, rng)
-    plan = _plan(task.examples, pool, settings)
-    on_labelled, on_guessing, on_guessed = one_scale(on_progress, plan)
+    plan = _plan(task.examples, sample, pool, settings)
+    on_labelled, on_guessing, on_guessed, on_refitting = one_scale(on_progress, plan)
 
     with seeded(options.seed, device):
         encoder = starting_encoder(options, settings.layers, on_progress)
@@ -71,6 +72,7 @@ def adapt(task: Task, options: AdaptOptions, on_progress: OnProgress) -> TfpTagg
             )
             tagger = replace(tagger, mention_cost=settings.guessed_mention_cost)
     network.round_encoder()
+    refit_prototypes(network, sample, task.types, on_refitting)
     return tagger
 
 
@@ -84,13 +86,19 @@ def _unlabelled_pool(task: Task, settings: Settings, rng: random.Random) -> list
     return pool if _size(pool) >= max(settings.min_unlabelled_words, _size(task.examples)) else []
 
 
-def _plan(labelled: Sequence[Example], pool: Sequence[Example], settings: Settings) -> _Plan:
+def _plan(
+    labelled: Sequence[Example],
+    sample: Sequence[Example],
+    pool: Sequence[Example],
+    settings: Settings,
+) -> _Plan:
     is_taught = any(example.mentions for example in labelled)
     pool_batches = _size(pool) // settings.batch_words
     return _Plan(
         labelled=settings.steps_for(_size(labelled) / settings.batch_words) if is_taught else 0,
         guessing=pool_batches // 3,  # reading takes about a third of the time that learning does
         guessed=min(settings.guessed_steps, 2 * pool_batches),
+        refitting=_size(sample) // settings.batch_words // 3 if settings.landmarks else 0,
     )
 
 

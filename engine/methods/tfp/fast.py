@@ -10,16 +10,34 @@ from safetensors.numpy import load_file, save_file
 
 from spanseed.engine.decoding.chain import Scores
 from spanseed.engine.methods.tfp.details import Details
+from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.models import checkpoint
 from spanseed.engine.models.checkpoint import Manifest
 from spanseed.engine.models.windows import SHAPE_COUNT, Floats, Passage, stitch
 from spanseed.engine.onnx import pretrained
 from spanseed.engine.onnx.encoder import PromptedEncoder
+from spanseed.engine.onnx.product import Product
 from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import EntityType, Prediction, Words
 from spanseed.engine.text.tokenize import words_of
 
 _ENCODER = "encoder.model."
+
+
+class _Votes:
+    """What a word's likeness to the landmarks, and its neighbours, add to its types' logits."""
+
+    def __init__(self, weights: dict[str, Floats], settings: Settings) -> None:
+        self._cosines, self._votes = Product(weights["landmarks"]), Product(weights["vote_matrix"])
+        self._settings = settings
+
+    def __call__(self, words: Floats) -> Floats:
+        cosines = self._cosines(words / np.linalg.norm(words, axis=1, keepdims=True))
+        near = np.exp(self._settings.kernel_sharpness * (cosines - 1))
+        own, onward, back = np.hsplit(self._votes(np.hstack([words, near])), 3)
+        own[1:] += self._settings.context_weight * onward[:-1]
+        own[:-1] += self._settings.context_weight * back[1:]
+        return own
 
 
 @dataclass(frozen=True)
@@ -28,6 +46,7 @@ class FastTagger:
     details: Details
     weights: dict[str, Floats]  # as they are stored
     encoder: PromptedEncoder
+    votes: _Votes | None
 
     @property
     def types(self) -> Sequence[EntityType]:
@@ -51,6 +70,8 @@ class FastTagger:
         # A word's own length adds the same to its distance from every prototype (7).
         nearness = 2 * _products(words, prototypes) - np.square(prototypes).sum(axis=1)
         types = weights["bias"] + nearness / settings.temperature
+        if self.votes:
+            types += self.votes(words)
 
         before = np.vstack([np.zeros_like(words[:1]), words[:-1]])
         pairs = np.hstack([before, words, 3 * (before * words).sum(axis=1, keepdims=True)])
@@ -79,7 +100,8 @@ def load(folder: Path, on_progress: OnProgress) -> FastTagger | None:
     prompt[::2] = weights["anchors"]  # (4)
     prompt = prompt if details.settings.in_context else prompt[:0]
     samples = [words_of(t.description or t.name) for t in manifest.types]
-    return FastTagger(manifest, details, weights, PromptedEncoder(base, prompt, samples))
+    votes = _Votes(weights, details.settings) if np.any(weights.get("vote_matrix", 0)) else None
+    return FastTagger(manifest, details, weights, PromptedEncoder(base, prompt, samples), votes)
 
 
 def _products(left: Floats, right: Floats) -> Floats:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from spanseed.engine.methods.tfp.settings import Settings
 from spanseed.engine.models.windows import SHAPE_COUNT, Passage
+from spanseed.engine.neural import kernel
 from spanseed.engine.neural.anchors import (
     anchor_order,
     anchor_states,
@@ -19,7 +20,7 @@ from spanseed.engine.neural.anchors import (
 )
 from spanseed.engine.neural.batching import Batcher
 from spanseed.engine.neural.encoder import Encoder
-from spanseed.engine.neural.features import Standardiser, pair_features
+from spanseed.engine.neural.features import Context, Standardiser, pair_features
 from spanseed.engine.neural.losses import squared_distances
 from spanseed.engine.neural.packing import padded_shapes
 from spanseed.engine.neural.phrases import embed_phrases
@@ -43,6 +44,10 @@ class Logits(NamedTuple):
 
 class Network(WithEncoder):
     anchors: Tensor
+    landmarks: Tensor
+    # From a word's features and its likeness to the landmarks, to its say on its own type and its
+    # neighbours', beside that of the prototypes.
+    vote_matrix: Tensor
 
     def __init__(self, encoder: Encoder, type_count: int, settings: Settings) -> None:
         super().__init__(encoder)
@@ -56,6 +61,11 @@ class Network(WithEncoder):
         self.offsets = nn.Parameter(torch.zeros(1 + type_count, width))
         self.bias = nn.Parameter(torch.zeros(1 + type_count))
         self.link = nn.Linear(2 * width + 1, len(Link))
+        for name, shape in (
+            ("landmarks", (settings.landmarks, width)),
+            ("vote_matrix", (3 * (1 + type_count), width + settings.landmarks)),
+        ):
+            self.register_buffer(name, torch.zeros(shape), persistent=settings.landmarks > 0)
         self.eval()
 
     @torch.no_grad()
@@ -95,4 +105,15 @@ class Network(WithEncoder):
         words = self.dropout(self.word_features(reading.words, reading.shapes))
         prototypes = self.anchor_features(reading.anchors) + self.offsets
         types = self.bias - squared_distances(words, prototypes) / self.settings.temperature
+        if self.settings.landmarks and not self.training:
+            types = self._with_votes(types, words, passages)
         return Logits(types, self.link(pair_features(words)), prototypes)
+
+    def _with_votes(self, types: Tensor, words: Tensor, passages: Sequence[Passage]) -> Tensor:
+        lengths = words.new_tensor([len(passage.pieces) for passage in passages])
+        places = torch.arange(words.shape[1], device=words.device).expand(len(passages), -1)
+        real = places < lengths[:, None]
+        near = kernel.likeness(words[real], self.landmarks, self.settings.kernel_sharpness)
+        votes = nn.functional.linear(torch.cat([words[real], near], dim=1), self.vote_matrix)
+        context = Context(places[real] == 0, self.settings.context_weight)
+        return types.index_put((real,), context.combine(votes).to(types), accumulate=True)

@@ -26,6 +26,7 @@ class Settings(PriorSettings, TrainingSettings):
         "labelled_ratio": 0.5,
         "guessed_balance": 0.3,
         "guessed_steps": 36,
+        "landmarks": 512,
         "link_weight": 0.4,
         "mention_cost": 0.7,
         "guessed_mention_cost": 0.8,
@@ -75,6 +76,14 @@ class Settings(PriorSettings, TrainingSettings):
     guessed_balance: Share = 0.5
     guessed_learning_rate: PositiveFloat = 8e-5
     guessed_steps: NonNegativeInt = 70
+
+    # The last fit to the labels, which needs a start and `landmarks`
+    tuned_share: Share = 0.5  # of its prior; the rest is from the descriptions
+    last_decay: Share = 0.2
+    last_slack: PositiveFloat = 13.0
+    last_balance: Share = 0.5
+    last_iterations: PositiveInt = 30
+    context_weight: float = 0.6  # of the words on either side
 
     # Decoding
     link_weight: float = 0.3

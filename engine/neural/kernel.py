@@ -3,12 +3,32 @@
 A type's mentions form many clusters, with look-alikes between them, which no one plane can part.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spanseed.engine.models.settings import PriorSettings
+from spanseed.engine.neural.heads import Heads, refit_heads
+from spanseed.engine.neural.targets import Targets
+
 _ENTITY_SHARE = 2 / 3
 _JITTER = 0.01  # a repeated word would make the kernel matrix singular
+
+
+def refit(
+    prior: Heads, features: Tensor, targets: Targets, settings: PriorSettings, **options: Any
+) -> tuple[Heads, Tensor, Tensor]:
+    """`refit_heads`; then also the landmarks, and the type matrix for a word's likeness to them."""
+    width, sharpness = features.shape[1], settings.kernel_sharpness
+    expected = functional.linear(features, prior.type_matrix, prior.type_bias)
+    landmarks = pick_landmarks(features, targets.types, expected, settings.landmarks)
+    weighted = settings.kernel_weight * whitening(landmarks, sharpness)
+    extra = likeness(features, landmarks, sharpness) @ weighted
+    heads = refit_heads(prior, features, targets, settings, extra=extra, **options)
+    linear, near = heads.type_matrix[:, :width], heads.type_matrix[:, width:]
+    return heads._replace(type_matrix=linear), landmarks, near @ weighted.T
 
 
 def likeness(features: Tensor, landmarks: Tensor, sharpness: float) -> Tensor:

@@ -2,7 +2,7 @@
 
 import torch
 
-from spanseed.engine.methods.quick import kernel
+from spanseed.engine.neural import kernel
 
 
 def test_on_the_landmarks_the_features_give_back_the_kernel_even_with_repeats():
