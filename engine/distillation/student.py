@@ -28,7 +28,7 @@ from spanseed.engine.records import EntityType
 _LEARNING_RATE, _HEAD_RATE = 3e-4, 3e-3  # for an encoder as narrow as MiniLM
 _MINILM_WIDTH = 384
 _BATCH_POSITIONS, _PRUNING_BATCHES = 256, 32
-_EPOCHS, _MIN_STEPS, _ENOUGH_STEPS = 9, 150, 1050
+_EPOCHS, _MIN_STEPS, _ENOUGH_STEPS = 14, 150, 1700
 _MAX_STEPS = {"cpu": 2500, "mps": 6000, "cuda": 15_000}
 # People give the pipeline paragraphs, so some inputs are several sentences in a row.
 _JOINING_CHANCE, _MOST_JOINED = 0.05, 8
