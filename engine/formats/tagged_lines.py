@@ -13,13 +13,14 @@ from spanseed.engine.records import Document, Example
 from spanseed.engine.text import tag_schemes
 
 _SIGNS = "|/"
+_TAGS_TO_LINE_END = r"(O|[BI]-\S+)( (O|[BI]-\S+))+ *\r?$"
 _UNREAD = {
     "in the text, as OpenNLP and MUC write them": r"<START(:\S+)?> |(?i:<ENAMEX )",
     "in the text, as <PERSON>…</PERSON>": r"<([A-Z_]{3,30})>[^<\n]{1,80}</\1> \w",
     "on some words only, or after a _": r"\w[/_|]B-(\w{1,80}) \S{1,80}[/_|]I-\1"
     r"|(\w_O \S{1,80}){2}_O",
-    "on lines of their own": r"^(?=[^\n]*B-)(O|[BI]-\S+)( (O|[BI]-\S+))+ *\r?$",
-    "after a tab; name it .tsv": r"\t(?=[^\t\n]*B-)(O|[BI]-\S+)( (O|[BI]-\S+))+ *\r?$",
+    "on lines of their own": r"^(?=[^\n]*B-)" + _TAGS_TO_LINE_END,
+    "after a tab; name it .tsv": r"\t(?=[^\t\n]*B-)" + _TAGS_TO_LINE_END,
     "that are numbers; see --tag-names": r"\A(?=(?s:.*)[ \t]0\r?\n(\r?\n|\S+[ \t]0\b))"
     r"(\S+[ \t]\d{1,2}\r?\n(\r?\n)?){5}",
 }

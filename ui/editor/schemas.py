@@ -198,12 +198,13 @@ def card_json(card: Card, queue: Queue) -> dict[str, Any]:
 
 
 def counts_json(overview: Overview) -> dict[str, Any]:
-    # Or the count would fall at a dispute, and tell a blind annotator of it.
-    sentences, confirmed = (
-        overview.tally.sentences,
-        overview.tally.confirmed + overview.tally.disputed,
-    )
-    return {"sentences": sentences, "confirmed": confirmed, "examples": overview.examples}
+    # Without the disputed, the count would fall and tell a blind annotator that she disagreed.
+    confirmed = overview.tally.confirmed + overview.tally.disputed
+    return {
+        "sentences": overview.tally.sentences,
+        "confirmed": confirmed,
+        "examples": overview.examples,
+    }
 
 
 def guidelines_json(guidelines: Guidelines) -> dict[str, Any]:

@@ -113,7 +113,8 @@ class Network(WithEncoder):
         lengths = words.new_tensor([len(passage.pieces) for passage in passages])
         places = torch.arange(words.shape[1], device=words.device).expand(len(passages), -1)
         real = places < lengths[:, None]
-        near = kernel.likeness(words[real], self.landmarks, self.settings.kernel_sharpness)
-        votes = nn.functional.linear(torch.cat([words[real], near], dim=1), self.vote_matrix)
+        in_a_row = words[real]
+        near = kernel.likeness(in_a_row, self.landmarks, self.settings.kernel_sharpness)
+        votes = nn.functional.linear(torch.cat([in_a_row, near], dim=1), self.vote_matrix)
         context = Context(places[real] == 0, self.settings.context_weight)
         return types.index_put((real,), context.combine(votes).to(types), accumulate=True)

@@ -174,9 +174,8 @@ def _in_documents(
     """
     moved = {entity.concept_id for entity in entities}
     for choice in {choice.key: choice for choice in about}.values():
-        for document_id, old in earlier.in_document.get(
-            (choice.type_id, choice.key or ""), {}
-        ).items():
+        local = earlier.in_document.get((choice.type_id, choice.key or ""), {})
+        for document_id, old in local.items():
             new = concept_id if old in moved else old
             yield choice._replace(concept_id=new, document_id=document_id)
 

@@ -50,7 +50,8 @@ def filter_of(
 ) -> DocumentFilter:
     """From names as a person types them."""
     with project.reading() as db:
-        known, columns = sources.all_sources(db), documents.column_names(db, -1 if where else 0)
+        known = sources.all_sources(db)
+        columns = documents.column_names(db, limit=-1) if where else []
     if missing := {name.casefold() for name in files} - {one.name.casefold() for one in known}:
         names = ", ".join(one.name for one in known[:10])
         raise SpanseedError(f"No file here is called “{min(missing)}”; there are {names}.")

@@ -102,9 +102,8 @@ class Matcher:
     ) -> list[StoredSentence]:
         run, position = list[StoredSentence](), 0
         for sentence in texts.of_document(self._db, *place):
-            own = _squeezed(sentence.text if run else sentence.text[skipped:])[
-                : len(wanted) - position
-            ]
+            text = sentence.text if run else sentence.text[skipped:]
+            own = _squeezed(text)[: len(wanted) - position]
             if not wanted.startswith(own, position):
                 break
             run.append(sentence)
