@@ -70,10 +70,8 @@ class StartNetwork(nn.Module):
         """The weights of a start, with the scales folded in. `types` embeds the training types."""
         weights = {"shape_embeddings": self.shape_embeddings.data}
         for name, update in zip(self.updated, self.updates, strict=True):
-            weights |= {
-                f"{part.removesuffix('.weight')}.{name}": w
-                for part, w in update.state_dict().items()
-            }
+            weights[f"down.{name}"] = update.down.weight
+            weights[f"up.{name}"] = self._kept_share(name) * update.up.weight
         weights |= self.standardise.state_dict(prefix="standardise.")
         for name, head in (("match", self.match), ("link", self.link)):
             weights |= {f"{name}.{part}": LOGIT_SCALE * w for part, w in head.named_parameters()}
@@ -85,6 +83,15 @@ class StartNetwork(nn.Module):
             "match.norm": matched.norm(dim=1).mean()[None],
             "meaning.norm": (types @ self.meaning.weight).norm(dim=1).mean()[None],
         }
+
+    def _kept_share(self, name: str) -> float:
+        """The lower the layer, the less of its update is kept (LiNeS, Wang et al. 2024).
+
+        Lower layers hold what all text has in common, and training overwrites some of that.
+        """
+        layers, linear = self.encoder.layers, self.encoder.model.get_submodule(name)
+        below = next((n for n, layer in enumerate(layers) if linear in layer.modules()), 0)
+        return (below + 1) / len(layers)
 
 
 def _zeroed(layer: nn.Linear) -> nn.Linear:

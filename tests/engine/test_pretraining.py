@@ -2,13 +2,18 @@
 
 import numpy as np
 import pytest
+import torch
 
 from spanseed.engine import start
 from spanseed.engine.errors import SpanseedError
+from spanseed.engine.models.checkpoint import EncoderSource
 from spanseed.engine.models.interfaces import Task
+from spanseed.engine.neural.encoder import ALL_LAYERS, Encoder
 from spanseed.engine.pretraining import training
 from spanseed.engine.pretraining.corpora import OPEN_CORPORA, read_corpora
+from spanseed.engine.pretraining.network import StartNetwork
 from spanseed.engine.pretraining.supervision import Supervision
+from spanseed.engine.progress import ignore_progress
 from tests.engine.tagging import SENTENCE, TYPES, adapt, reloaded
 from tests.helpers import SUPPORT, document, written
 
@@ -43,6 +48,17 @@ def test_an_interrupted_run_ends_in_the_same_start_and_models_can_use_it(
     settings = {"start": tmp_path / "whole"}
     tagger = adapt("tfp", Task(TYPES, []), encoder=str(tiny_encoder), settings=settings)
     assert reloaded(tagger, tmp_path / "model").predict([SENTENCE]) == tagger.predict([SENTENCE])
+
+
+def test_lower_layers_keep_less_of_their_update(tiny_encoder):
+    encoder = Encoder.load(EncoderSource(str(tiny_encoder), layers=ALL_LAYERS), ignore_progress)
+    network, depth = StartNetwork(encoder, rank=2), len(encoder.layers)
+    for update in network.updates:
+        torch.nn.init.ones_(update.up.weight)
+    weights = network.exported(torch.ones(1, encoder.width))
+    kept = [weights[f"up.encoder.layer.{n}.output.dense"].mean().item() for n in range(depth)]
+    assert depth > 1
+    assert kept == pytest.approx(np.linspace(1 / depth, 1, depth))
 
 
 def test_a_corpus_says_nothing_firm_about_a_type_that_it_does_not_mark(corpora, tmp_path):
