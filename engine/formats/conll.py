@@ -28,6 +28,9 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     if options.labels and not options.tags and tag_schemes.are_syntax(layout.sample):
         cause = "its tags are of syntax, not of entities; choose a column with --tags N, or none"
         raise InputError(file.name, None, cause)
+    if options.labels and tag_schemes.mark_word_pieces(layout.sample):
+        cause = "its tag X marks the pieces of words; join those first, or use --tags none"
+        raise InputError(file.name, None, cause)
     labelled = options.labels and layout.tag is not None
     return grouped(_sentences(file, layout, options), labelled, options, notes)
 

@@ -126,7 +126,9 @@ def _reading(lines: list[str], separator: str | None) -> tuple[Layout, Rows]:
     rows = [
         row
         for line, row in zip(lines[top:], split[top:], strict=True)
-        if row and DOCUMENT_MARKER not in row and (line[0] != "#" or is_tag(row[-1]))
+        if row
+        and DOCUMENT_MARKER not in row
+        and (line[0] != "#" or is_tag(row[-1]) or row[-1] == "X")
     ]
     widths = Counter(map(len, rows))
     layout = Layout(separator, top, max(widths, key=lambda n: (widths[n], n), default=1))

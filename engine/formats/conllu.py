@@ -35,6 +35,8 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         raise InputError(file.name, None, f"no word has “{options.tags}” in its last column")
     sample = set().union(*seen.values()) - {"O"}
     are_numbered = all(map(_NUMBERED.fullmatch, sample))
+    if are_numbered and len({tag.rpartition("_")[0] for tag in sample}) < len(sample):
+        notes.add(f"Tags such as {min(sample)} whose number was left out of the type", len(sample))
     normalised = tag_schemes.normaliser(sample)
 
     def sentences() -> Iterator[Example | None]:

@@ -47,6 +47,13 @@ def are_syntax(tags: Iterable[str]) -> bool:
     return bool(named) and "O" not in seen and named <= _PARTS_OF_SPEECH
 
 
+def mark_word_pieces(tags: Iterable[str]) -> bool:
+    """BERT's scripts tag each later piece of a word X, among tags that all have a prefix."""
+    seen = set(tags)
+    types = {tag[2:] for tag in seen if has_prefix(tag)}
+    return {tag for tag in seen if not is_tag(tag)} == {"X"} and bool(types) and "X" not in types
+
+
 def normaliser(sample: Iterable[str]) -> Callable[[str], str]:
     """What turns a file's tags into prefixed ones. One tag alone may be read in several ways.
 

@@ -169,6 +169,7 @@ def test_a_bare_name_is_not_taken_for_a_prefix(content, expected):
         ("a.jsonl", row(text="Took zinc", labels=[{"span": [5, 9], "type": "Drug"}]), '"labels"'),
         ("a.jsonl", row(text="Took zinc", x=[{"offset": 5, "length": 4, "category": "Drug"}]), '"x"'),
         ("a.jsonl", row(text="Took zinc", tags=[["Drug", 5, 9]]), '"tags"'),
+        ("a.conll", "Took O\nwar B-Drug\n##far X\n##in X\n", "pieces of words.*--tags none"),
         ("a.iob", "The|B-NP cat|I-NP sat|B-VP\n", "syntax.*--tags none"),
         ("a.jsonl", row(text="Took zinc", entities={"Drug": ["zinc"]}), '"entities".*--tags none'),
         ("a.tsv", WEBANNO.format("Med|negated|kind"), "--tags Med.negated or Med.kind"),
@@ -295,3 +296,8 @@ def test_the_whole_file_says_how_a_row_is_tagged(name, content):
 def test_text_that_nobody_labelled_stays_unconfirmed(name, content):
     (made,) = parse(name, content)
     assert (made.confirmed, list(made.spans)) == (False, [])
+
+
+def test_numbers_that_are_taken_off_tags_are_counted():
+    parse("a.conllu", conllu("_", "NE=Grade_1", "NE=Grade_2"), notes := Notes())
+    assert notes.counts == {"Tags such as Grade_1 whose number was left out of the type": 2}
