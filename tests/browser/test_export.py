@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from spanseed.storage import runs
 from spanseed.workflows.quality import checking
-from tests.helpers import SUPPORT, add_file, jsonl, predict, rows
+from tests.helpers import SUPPORT, add_file, add_types, jsonl, predict, rows
 
 
 def test_a_download_asked_for_twice_at_once_arrives(app, project):
@@ -63,3 +63,7 @@ def test_a_masked_copy_warns_first_and_the_choices_are_remembered(app, project):
     with app.page.expect_download() as arriving:
         app.click("Download Plain text")
     assert "Then [PERSON 1] left." in arriving.value.path().read_text()
+    add_types(project, "Town")
+    app.open("export", project)
+    app.choose("Types to mask", "Town")
+    app.sees("Nobody has looked for Town in 1 confirmed sentence. Nobody has reviewed 1 sentence")

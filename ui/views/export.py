@@ -164,14 +164,17 @@ def _choice(project: Project, overview: Overview, purpose: str, usual: Remembere
 def _accepts_risk(project: Project, overview: Overview, choice: Choice, totals: Totals) -> bool:
     """It asks only if some sentences were not reviewed for a masked type."""
     unchecked = unchecked_by_type(project)
-    late = (unchecked.get(one.id, 0) for one in overview.types if one.name in choice.masked)
-    if not (count := totals.unreviewed + min(totals.confirmed, max(late, default=0))):
+    gaps = [
+        f"Nobody has looked for {literal(one.name)} in {counted(count, 'confirmed sentence')}."
+        for one in overview.types
+        if one.name in choice.masked and (count := min(totals.confirmed, unchecked.get(one.id, 0)))
+    ]
+    if totals.unreviewed:
+        gaps.append(f"Nobody has reviewed {counted(totals.unreviewed, 'sentence')}.")
+    if not gaps:
         return True
-    st.warning(
-        f"Nobody has reviewed {counted(count, 'sentence')}. "
-        "A name that no model found there stays in the copy.",
-        icon=":material/warning:",
-    )
+    risk = "A name that no model found there stays in the copy."
+    st.warning(" ".join([*gaps, risk]), icon=":material/warning:")
     return st.checkbox("I will check the copy before I share it")
 
 
