@@ -34,7 +34,8 @@ class BoundaryDecoder:
         """From [words, 2 + N]: the types' log-probabilities, then the link's log-odds."""
         return state_scores(scores[:, :-1], self.link_weight * scores[:, -1:])
 
-    def decode(self, emissions: Sequence[Scores]) -> list[Prediction]:
+    @property
+    def chain(self) -> Chain:
         table = transitions.costed(
             len(self.types),
             mention=self.mention_cost,
@@ -42,7 +43,10 @@ class BoundaryDecoder:
             # With these, a run of one type is cut where the link's odds outweigh the prior odds.
             touch=self.link_weight * math.log(self.join_odds) - self.mention_cost,
         )
-        found = Chain([entity_type.name for entity_type in self.types], table).decode(emissions)
+        return Chain([entity_type.name for entity_type in self.types], table)
+
+    def decode(self, emissions: Sequence[Scores]) -> list[Prediction]:
+        found = self.chain.decode(emissions)
         return found if self.calibration == (1, 0) else list(map(self._calibrated, found))
 
     def _calibrated(self, prediction: Prediction) -> Prediction:

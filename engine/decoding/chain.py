@@ -45,9 +45,7 @@ class Chain:
             return [_EMPTY] * len(sentences)
         emissions, rows = np.concatenate(sentences), _Rows([len(words) for words in sentences])
         path = self._best_path(emissions, rows)
-        forward, backward = self._forward_backward(emissions, rows)
-        totals = np.logaddexp.reduce(forward[rows.lasts], axis=1)
-        forward -= totals.repeat(rows.lasts + 1 - rows.firsts)[:, None]
+        forward, backward, _ = self._forward_backward(emissions, rows)
         marginals = np.exp(forward + backward).clip(max=1.0)
         agreement = marginals[np.arange(len(path)), path]
 
@@ -71,6 +69,11 @@ class Chain:
         parts = (np.split(a, rows.ends[:-1]) for a in (agreement, marginals.astype(np.float32)))
         return list(map(prediction_of, mentions, *parts))
 
+    def posterior(self, emissions: Scores, lengths: Sequence[int]) -> tuple[Scores, float]:
+        """For sentences in a row: each state's probability, and the log partition function."""
+        forward, backward, total = self._forward_backward(emissions, _Rows(lengths))
+        return np.exp(forward + backward), total
+
     def _best_path(self, emissions: Scores, rows: _Rows) -> Indices:
         best, sources = np.empty_like(emissions), np.empty(emissions.shape, dtype=np.int64)
         best[rows.firsts] = self.transitions[0] + emissions[rows.firsts]
@@ -85,7 +88,8 @@ class Chain:
             path[now - 1] = sources[now, path[now]]
         return path
 
-    def _forward_backward(self, emissions: Scores, rows: _Rows) -> tuple[Scores, Scores]:
+    def _forward_backward(self, emissions: Scores, rows: _Rows) -> tuple[Scores, Scores, float]:
+        """The forward scores come divided by their sentence's total weight."""
         weights = np.exp(self.transitions)
         forward, backward = np.empty_like(emissions), np.zeros_like(emissions)
         forward[rows.firsts] = self.transitions[0] + emissions[rows.firsts]
@@ -93,7 +97,9 @@ class Chain:
             forward[now] = _log_product(forward[now - 1], weights) + emissions[now]
         for now in reversed(rows.later):
             backward[now - 1] = _log_product(backward[now] + emissions[now], weights.T)
-        return forward, backward
+        totals = np.logaddexp.reduce(forward[rows.lasts], axis=1)
+        forward -= totals.repeat(rows.lasts + 1 - rows.firsts)[:, None]
+        return forward, backward, float(totals.sum())
 
 
 def prediction_of(

@@ -84,7 +84,6 @@ class PriorSettings(BaseModel):
     shared_meaning: float = 11.0
 
     enough_mentions: PositiveFloat = 4.0  # about, for each type; with fewer, a fit has less slack
-    prior_decay: Share = 0.0  # how much of the descriptions' say has gone by then
     bias_penalty: PositiveFloat = 30.0
     link_slack: PositiveFloat = 3.0
 

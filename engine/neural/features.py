@@ -1,5 +1,6 @@
 """The space in which words are compared, and a linear classifier that is fitted in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -61,37 +62,46 @@ def fit_logistic(
     weights: Tensor,
     *,
     inverse_l2: float,
-    offsets: Tensor | float = 0.0,
+    adjust: Callable[[Tensor], Tensor] = torch.clone,
     bias_penalty: float = 0.01,
     context: Context | None = None,
     iterations: int = 100,
 ) -> tuple[Tensor, Tensor]:
     """Multinomial logistic regression: [classes, d] and [classes]. `inverse_l2` is the usual C.
 
-    `offsets` are added to the logits. Even a slight `bias_penalty` keeps the bias finite for a
+    `adjust` changes the logits first. Even a slight `bias_penalty` keeps the bias finite for a
     class that has no example. With a `context`, the matrix has three times the rows.
     """
     rows = len(weights) * (3 if context else 1)
     matrix = features.new_zeros(rows, features.shape[1], requires_grad=True)
     bias = features.new_zeros(len(weights), requires_grad=True)
-    optimiser = torch.optim.LBFGS(
-        [matrix, bias], max_iter=iterations, history_size=10, line_search_fn="strong_wolfe"
-    )
 
     def loss() -> Tensor:
-        optimiser.zero_grad()
-        logits = classify(features, matrix, bias, context) + offsets
+        logits = adjust(classify(features, matrix, bias, context))
         misfit = functional.cross_entropy(logits, targets, weights, reduction="sum")
         penalty = (matrix.square().sum() + bias_penalty * bias.square().sum()) / (2 * inverse_l2)
-        total = (misfit + penalty) / max(1, len(targets))
+        return (misfit + penalty) / max(1, len(targets))
+
+    minimise(loss, [matrix, bias], iterations)
+    return matrix.detach(), bias.detach()
+
+
+def minimise(loss: Callable[[], Tensor], weights: list[Tensor], iterations: int) -> None:
+    optimiser = torch.optim.LBFGS(
+        weights, max_iter=iterations, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def with_gradients() -> Tensor:
+        optimiser.zero_grad()
+        total = loss()
         total.backward()
         return total.detach()
 
-    optimiser.step(loss)
-    return matrix.detach(), bias.detach()
+    optimiser.step(with_gradients)
 
 
 def classify(features: Tensor, matrix: Tensor, bias: Tensor, context: Context | None) -> Tensor:
     if context is None:
         return functional.linear(features, matrix, bias)
-    return context.combine(functional.linear(features, matrix)) + bias
+    # With few classes, the product is up to twice as fast this way round.
+    return context.combine((matrix @ features.T).T) + bias

@@ -16,7 +16,13 @@ from spanseed.engine.models.settings import PriorSettings
 from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural.features import Context, class_weights, fit_logistic, pair_features
 from spanseed.engine.neural.losses import IGNORED
-from spanseed.engine.neural.targets import Link, Targets, balancing
+from spanseed.engine.neural.targets import (
+    Link,
+    Targets,
+    balancing,
+    unchecked_as_other,
+    weight_tying,
+)
 from spanseed.engine.records import EntityType, Example
 
 
@@ -41,12 +47,12 @@ def fit_heads(
     type_weights, link_weights = balancing(kinds, links, logit_mask.shape[1] - 1, balance)
     fit = partial(fit_logistic, inverse_l2=inverse_l2, iterations=iterations)
     return Heads(
-        *fit(features, kinds, type_weights, offsets=logit_mask, context=context),
+        *fit(features, kinds, type_weights, adjust=logit_mask.add, context=context),
         *fit(*_taught_pairs(features, links), link_weights),
     )
 
 
-def refit_heads(
+def refit_types(
     prior: Heads,
     features: Tensor,
     targets: Targets,
@@ -54,39 +60,55 @@ def refit_heads(
     *,
     balance: float,
     inverse_l2: float,
+    decay: float = 0.0,
     context: Context | None = None,
     iterations: int = 100,
-    extra: Tensor | None = None,
-) -> Heads:
-    """As `fit_heads`, but the weights shrink towards the `prior`'s and not towards zero.
+) -> tuple[Tensor, Tensor]:
+    """As in `fit_heads`, but the weights shrink towards the `prior`'s and not towards zero.
 
-    The `extra` features serve the types alone, and have the last columns of that matrix.
+    With enough labels, the share `decay` of the prior is given up. `features` may have more
+    columns than the prior.
     """
-    prior = Heads(*(part.to(features) for part in prior))
-    mentions = 1 + int(((targets.types > 0) & (targets.links != Link.JOIN)).sum())
-    # One or two sentences must not undo what the descriptions say.
-    trust = min(1.0, mentions / (settings.enough_mentions * (2 + len(prior.type_bias)))) ** 2
-    kept = 1 - settings.prior_decay * trust
-    fit = partial(fit_logistic, bias_penalty=settings.bias_penalty, iterations=iterations)
-    matrix, bias = fit(
-        features if extra is None else torch.cat([features, extra], dim=1),
+    classes, width = prior.type_matrix.shape
+    trust, tying = trust_in(targets, settings), weight_tying(targets)
+    kept, kept_bias = ((1 - decay * trust) * part.to(features) for part in prior[:2])
+    expected = functional.linear(features[:, :width], kept, kept_bias)
+    matrix, bias = fit_logistic(
+        features,
         targets.types,
-        class_weights(targets.types, len(prior.type_bias), balance),
+        class_weights(targets.types, classes, balance),
         inverse_l2=inverse_l2 * trust,
-        offsets=targets.logit_mask + kept * functional.linear(features, *prior[:2]),
+        adjust=lambda logits: unchecked_as_other(expected + logits @ tying.T, targets.logit_mask),
+        bias_penalty=settings.bias_penalty,
         context=context,
+        iterations=iterations,
     )
-    matrix[: len(bias), : features.shape[1]] += kept * prior.type_matrix
-    bias += kept * prior.type_bias
+    matrix = (tying @ matrix.unflatten(0, (-1, classes))).flatten(0, 1)
+    matrix[:classes, :width] += kept
+    return matrix, tying @ bias + kept_bias
+
+
+def refit_links(
+    prior: Heads, features: Tensor, targets: Targets, settings: PriorSettings, *, balance: float
+) -> tuple[Tensor, Tensor]:
+    """As `refit_types`, for the other head."""
+    kept, kept_bias = prior.link_matrix.to(features), prior.link_bias.to(features)
     pairs, links = _taught_pairs(features, targets.links)
-    link_matrix, link_bias = fit(
+    matrix, bias = fit_logistic(
         pairs,
         links,
         class_weights(links, len(Link), balance),
         inverse_l2=settings.link_slack,
-        offsets=functional.linear(pairs, *prior[2:]),
+        adjust=functional.linear(pairs, kept, kept_bias).add,
+        bias_penalty=settings.bias_penalty,
     )
-    return Heads(matrix, bias, prior.link_matrix + link_matrix, prior.link_bias + link_bias)
+    return kept + matrix, kept_bias + bias
+
+
+def trust_in(targets: Targets, settings: PriorSettings) -> float:
+    """From 0 to 1. One or two sentences must not undo what the descriptions say."""
+    mentions = 1 + int(((targets.types > 0) & (targets.links != Link.JOIN)).sum())
+    return min(1.0, mentions / (settings.enough_mentions * (2 + targets.logit_mask.shape[1]))) ** 2
 
 
 def _taught_pairs(features: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
@@ -113,5 +135,8 @@ def description_prior(
 
 def word_scores(types: Tensor, links: Tensor) -> Tensor:
     """[..., 2 + N]: the types' log-probabilities, then the log-odds of joining the word before."""
-    joined = links[..., :1] - links[..., 1:].logsumexp(dim=-1, keepdim=True)
-    return torch.cat([types.log_softmax(dim=-1), joined], dim=-1)
+    return torch.cat([types.log_softmax(dim=-1), join_log_odds(links)], dim=-1)
+
+
+def join_log_odds(links: Tensor) -> Tensor:
+    return links[..., :1] - links[..., 1:].logsumexp(dim=-1, keepdim=True)

@@ -3,32 +3,43 @@
 A type's mentions form many clusters, with look-alikes between them, which no one plane can part.
 """
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Self
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.models.settings import PriorSettings
-from spanseed.engine.neural.heads import Heads, refit_heads
-from spanseed.engine.neural.targets import Targets
+from spanseed.engine.neural.heads import Heads
 
 _ENTITY_SHARE = 2 / 3
 _JITTER = 0.01  # a repeated word would make the kernel matrix singular
 
 
-def refit(
-    prior: Heads, features: Tensor, targets: Targets, settings: PriorSettings, **options: Any
-) -> tuple[Heads, Tensor, Tensor]:
-    """`refit_heads`; then also the landmarks, and the type matrix for a word's likeness to them."""
-    width, sharpness = features.shape[1], settings.kernel_sharpness
-    expected = functional.linear(features, prior.type_matrix, prior.type_bias)
-    landmarks = pick_landmarks(features, targets.types, expected, settings.landmarks)
-    weighted = settings.kernel_weight * whitening(landmarks, sharpness)
-    extra = likeness(features, landmarks, sharpness) @ weighted
-    heads = refit_heads(prior, features, targets, settings, extra=extra, **options)
-    linear, near = heads.type_matrix[:, :width], heads.type_matrix[:, width:]
-    return heads._replace(type_matrix=linear), landmarks, near @ weighted.T
+@dataclass(frozen=True)
+class FeatureMap:
+    """Adds columns to words' features, so that a linear classifier of them has the kernel too."""
+
+    landmarks: Tensor
+    projection: Tensor
+    sharpness: float
+
+    @classmethod
+    def of(cls, prior: Heads, features: Tensor, types: Tensor, settings: PriorSettings) -> Self:
+        expected = functional.linear(features, prior.type_matrix, prior.type_bias)
+        landmarks = pick_landmarks(features, types, expected, settings.landmarks)
+        sharpness = settings.kernel_sharpness
+        return cls(landmarks, settings.kernel_weight * whitening(landmarks, sharpness), sharpness)
+
+    def __call__(self, features: Tensor) -> Tensor:
+        near = likeness(features, self.landmarks, self.sharpness)
+        return torch.cat([features, near @ self.projection], dim=1)
+
+    def split(self, matrix: Tensor) -> tuple[Tensor, Tensor]:
+        """A classifier's weights for the features, and for a word's likeness to each landmark."""
+        width = self.landmarks.shape[1]
+        return matrix[:, :width], matrix[:, width:] @ self.projection.T
 
 
 def likeness(features: Tensor, landmarks: Tensor, sharpness: float) -> Tensor:

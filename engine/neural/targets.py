@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.models.windows import Passage
@@ -15,7 +16,8 @@ from spanseed.engine.records import EntityType, Example
 
 # The label of words that teach nothing. No type can have it for a name.
 DOUBTFUL = ""
-_MASKED = -1e4
+BARRED = -1e4  # minus infinity would make gradients NaN
+_TIED_SHARE = 0.5
 
 
 class Link(IntEnum):
@@ -49,7 +51,7 @@ def word_targets(example: Example, types: Sequence[EntityType]) -> Targets:
         if start > 0 and kinds[start - 1] == kinds[start]:
             links[start] = Link.TOUCH
     unchecked = torch.tensor([False, *(name in example.unchecked for name in names)])
-    return Targets(kinds, links, _MASKED * ((kinds == 0)[:, None] & unchecked))
+    return Targets(kinds, links, BARRED * ((kinds == 0)[:, None] & unchecked))
 
 
 def passage_targets(
@@ -69,6 +71,43 @@ def passage_targets(
     )
     links[:, 0] = IGNORED  # no word comes before the first
     return Targets(kinds, links, logit_mask)
+
+
+def by_state(by_type: Tensor, dim: int) -> Tensor:
+    """From "other" and N types to a chain's states: O, then each type as B, then each as I."""
+    return torch.cat([by_type, by_type.narrow(dim, 1, by_type.shape[dim] - 1)], dim)
+
+
+def labelled_states(targets: Targets) -> Tensor:
+    type_count = targets.logit_mask.shape[-1] - 1
+    return targets.types.clamp(min=0) + type_count * (targets.links == Link.JOIN)
+
+
+def allowed_states(targets: Targets) -> Tensor:
+    """[..., words, states]: the labelled state, or any of a type that nobody looked for."""
+    unchecked = by_state(targets.logit_mask < 0, dim=-1)
+    return unchecked | functional.one_hot(labelled_states(targets), unchecked.shape[-1]).bool()
+
+
+def weight_tying(targets: Targets) -> Tensor:
+    """[1 + N, 1 + N]: multiplies fitted weights, so that a type shares some of those of "other".
+
+    It does so as far as nobody looked for it, since all that "other" learns would else drown it.
+    """
+    unchecked = (targets.logit_mask < 0).sum(dim=0) / (targets.types == 0).sum().clamp(min=1)
+    tying = torch.eye(len(unchecked), device=unchecked.device)
+    tying[:, 0] += _TIED_SHARE * unchecked
+    return tying
+
+
+def unchecked_as_other(logits: Tensor, logit_mask: Tensor) -> Tensor:
+    """Add the chances of the types that nobody looked for to that of "other".
+
+    Merely masking them would teach that their mentions are "other", against what a start knows.
+    """
+    unchecked = logits.masked_fill(logit_mask == 0, BARRED).logsumexp(dim=-1, keepdim=True)
+    other = torch.logaddexp(logits[..., :1], unchecked)
+    return torch.cat([other, (logits + logit_mask)[..., 1:]], dim=-1)
 
 
 def balancing(

@@ -33,7 +33,7 @@ def test_descriptions_alone_make_a_model_that_names_its_start(method, tmp_path):
     assert reloaded(tagger, tmp_path).predict([SENTENCE]) == tagger.predict([SENTENCE])
     source = checkpoint.read_manifest(tmp_path).encoder
     # Saved models depend on these very weights.
-    assert (source.start, source.start_digest) == ("open-corpora-1", "35306be80851ab62")
+    assert (source.start, source.start_digest) == ("open-corpora-1", "0aa04b96fafbf384")
 
 
 def test_in_8_bits_it_scores_as_in_torch(tmp_path):
@@ -69,6 +69,30 @@ def test_a_persons_labels_outweigh_the_start(method):
     drugs = ["aspirin", "warfarin", "codeine", "heparin", "insulin", "morphine"]
     contrary = [example(f"She took [{d}|Symptom] and had [pain|Drug] .") for d in drugs]
     assert found(adapt(method, Task(TYPES, contrary)), SENTENCE)[0] == ("metformin", "Symptom")
+
+
+def test_the_live_model_learns_where_each_types_mentions_end():
+    """A dose belongs to its drug here, while two symptoms in a row are two."""
+    pairs = [("aspirin", "fever nausea"), ("warfarin", "rash cough"), ("codeine", "pain vertigo")]
+    pairs += [("heparin", "cough fever"), ("insulin", "nausea rash"), ("morphine", "vertigo pain")]
+    lines = [
+        f"She took [{drug} {5 * n} mg|Drug] and had [{'|Symptom] ['.join(signs.split())}|Symptom] ."
+        for n, (drug, signs) in enumerate(pairs, start=1)
+    ]
+    words = ["She", "took", "metformin", "50", "mg", "and", "had", "headache", "dizziness", "."]
+    wanted = [("metformin 50 mg", "Drug"), ("headache", "Symptom"), ("dizziness", "Symptom")]
+    assert found(adapt("quick"), words) != wanted
+    assert found(adapt("quick", Task(TYPES, list(map(example, lines)))), words) == wanted
+
+
+@pytest.mark.parametrize(("unchecked", "wanted"), [({"Symptom"}, FOUND), (set(), FOUND[:1])])
+@pytest.mark.parametrize("method", ["tfp", "quick"])
+def test_only_sentences_that_were_checked_for_a_type_count_against_it(method, unchecked, wanted):
+    drugs_alone = [
+        replace(e, mentions=[m for m in e.mentions if m.label == "Drug"], unchecked=unchecked)
+        for e in tagging.TASK.examples
+    ]
+    assert found(adapt(method, Task(TYPES, 3 * drugs_alone)), SENTENCE) == wanted
 
 
 @pytest.mark.parametrize(("method", "landmarks"), [("quick", 0), ("quick", 512), ("tfp", 4)])

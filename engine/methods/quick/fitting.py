@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Any
 
 import numpy as np
 import torch
@@ -10,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spanseed.engine.decoding.boundaries import join_odds
+from spanseed.engine.methods.quick import crf
 from spanseed.engine.methods.quick.probe import Probe, stacked
 from spanseed.engine.methods.quick.reading import Reader
 from spanseed.engine.methods.quick.settings import Settings
@@ -17,10 +17,11 @@ from spanseed.engine.methods.quick.tagger import QuickTagger
 from spanseed.engine.models.interfaces import AdaptOptions, Task
 from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural import kernel
-from spanseed.engine.neural.heads import description_prior, fit_heads
+from spanseed.engine.neural.features import Context
+from spanseed.engine.neural.heads import Heads, description_prior, fit_heads
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.prior import prior_heads, standardise_as
-from spanseed.engine.neural.targets import Targets, word_targets
+from spanseed.engine.neural.targets import Targets, by_state, word_targets
 from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import EntityType, Example, Words
 from spanseed.engine.sampling.examples import covering_sample, with_unseen_types_absent
@@ -63,28 +64,28 @@ def fit(
 ) -> QuickTagger:
     """Without a start or any example, the model has only its memory and the descriptions."""
     probe = Probe(reader.encoder, len(types), settings)
+    tagger = QuickTagger(probe, reader, tuple(types), memory, join_odds(examples))
     if start := reader.encoder.start:
-        _fit_from_start(probe, start, reader, types, examples)
+        _fit_from_start(tagger, start, examples)
     else:
         _fit_afresh(probe, reader, types, with_unseen_types_absent(examples), background)
-    return QuickTagger(probe, reader, tuple(types), memory, join_odds(examples))
+    return tagger
 
 
-def _fit_from_start(
-    probe: Probe,
-    start: Start,
-    reader: Reader,
-    types: Sequence[EntityType],
-    examples: Sequence[Example],
-) -> None:
+def _fit_from_start(tagger: QuickTagger, start: Start, examples: Sequence[Example]) -> None:
+    probe, settings = tagger.probe, tagger.probe.settings
     standardise_as(start, probe.standardise)
-    heads = prior_heads(reader.encoder, start, types, probe.settings)
-    probe.descriptions = functional.normalize(heads.type_matrix[1:, :-SHAPE_COUNT])
+    prior = prior_heads(probe.encoder, start, tagger.types, settings)
+    probe.descriptions = functional.normalize(prior.type_matrix[1:, :-SHAPE_COUNT])
+    matrix, bias = by_state(prior.type_matrix, dim=0), by_state(prior.type_bias, dim=0)
     if examples:
-        features, targets, options = _training_data(probe, reader, types, examples)
-        heads, landmarks, matrix = kernel.refit(heads, features, targets, probe.settings, **options)
-        probe.set_kernel(landmarks, matrix)
-    probe.set_heads(heads)
+        features, targets, context = _training_data(probe, tagger.reader, tagger.types, examples)
+        mapped = kernel.FeatureMap.of(prior, features, targets.types, settings)
+        chain = tagger.decoder.chain
+        fitted, bias = crf.fit(prior, mapped, features, targets, context, chain, settings)
+        matrix, near = mapped.split(fitted)
+        probe.set_kernel(mapped.landmarks, near)
+    probe.set_heads(Heads(matrix, bias, prior.link_matrix, prior.link_bias))
 
 
 def _fit_afresh(
@@ -103,29 +104,36 @@ def _fit_afresh(
     probe.descriptions = functional.normalize(apart[: len(types)], dim=1)
 
     if any(example.mentions for example in examples):
-        features, targets, options = _training_data(probe, reader, types, examples)
-        probe.set_heads(fit_heads(features, targets, **options))
+        settings = probe.settings
+        features, targets, context = _training_data(probe, reader, types, examples)
+        heads = fit_heads(
+            features,
+            targets,
+            balance=settings.balance_for(len(examples)),
+            inverse_l2=settings.slack,
+            context=context,
+            iterations=settings.iterations,
+        )
+        probe.set_heads(heads)
         probe.type_matrix[: 1 + len(types)] += description_prior(
             described[: len(types)],
             spread,
             types,
             examples,
-            weight=probe.settings.prior_weight,
-            enough=probe.settings.enough_examples,
+            weight=settings.prior_weight,
+            enough=settings.enough_examples,
         )
 
 
 def _training_data(
     probe: Probe, reader: Reader, types: Sequence[EntityType], examples: Sequence[Example]
-) -> tuple[Tensor, Targets, dict[str, Any]]:
-    """The words of all examples in a row, and the options for fitting the heads to them."""
-    settings = probe.settings
+) -> tuple[Tensor, Targets, Context]:
+    """The words of all examples in a row."""
     features, context = probe.features(reader.read([example.words for example in examples]))
     columns = zip(*(word_targets(example, types) for example in examples), strict=True)
     targets = Targets(*map(torch.cat, columns))
     targets.links[context.opens] = IGNORED
-    options = {"balance": settings.balance_for(len(examples)), "inverse_l2": settings.slack}
-    return features, targets, options | {"context": context, "iterations": settings.iterations}
+    return features, targets, context
 
 
 def _embed_descriptions(reader: Reader, types: Sequence[EntityType]) -> Tensor:

@@ -14,8 +14,8 @@ from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural import kernel
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import Context, Standardiser, classify, pair_features
-from spanseed.engine.neural.heads import Heads, word_scores
-from spanseed.engine.neural.targets import Link
+from spanseed.engine.neural.heads import Heads, join_log_odds
+from spanseed.engine.neural.targets import Link, by_state
 from spanseed.engine.neural.weights import WithEncoder
 
 # Until there is something to fit, every word is "other" by this much.
@@ -24,6 +24,8 @@ _LIKEST_WORDS = 3
 
 
 class Probe(WithEncoder):
+    """With a start it has a row of weights for each state of the chain, and else for each type."""
+
     type_matrix: Tensor
     type_bias: Tensor
     landmarks: Tensor
@@ -37,8 +39,9 @@ class Probe(WithEncoder):
         self.settings = settings
         width = encoder.width + SHAPE_COUNT
         self.standardise = Standardiser(encoder.width)
-        self.register_buffer("type_matrix", torch.zeros(3 * (1 + type_count), width))
-        self.register_buffer("type_bias", torch.tensor([_UNFITTED_BIAS, *[0.0] * type_count]))
+        entities = type_count * (2 if encoder.start else 1)
+        self.register_buffer("type_matrix", torch.zeros(3 * (1 + entities), width))
+        self.register_buffer("type_bias", torch.tensor([_UNFITTED_BIAS, *[0.0] * entities]))
         self.register_buffer("link_matrix", torch.zeros(len(Link), 2 * width + 1))
         self.register_buffer("link_bias", torch.zeros(len(Link)))
         self.register_buffer("descriptions", torch.zeros(type_count, encoder.width))
@@ -64,14 +67,18 @@ class Probe(WithEncoder):
         opens = np.concatenate([np.arange(len(sentence)) == 0 for sentence in sentences])
         return features, Context(torch.from_numpy(opens), self.settings.context_weight)
 
-    def score_words(self, sentences: Sequence[States]) -> list[Scores]:
+    def emissions(self, sentences: Sequence[States]) -> list[Scores]:
+        """[words, 1 + 2N] each."""
         features, context = self.features(sentences)
-        types = classify(features, self.type_matrix, self.type_bias, context)
+        logits = classify(features, self.type_matrix, self.type_bias, context)
         if used := int(self.landmarks.any(dim=1).sum()):
             near = kernel.likeness(features, self.landmarks[:used], self.settings.kernel_sharpness)
-            types += context.combine(functional.linear(near, self.kernel_matrix[:, :used]))
+            logits += context.combine(functional.linear(near, self.kernel_matrix[:, :used]))
         links = functional.linear(pair_features(features), self.link_matrix, self.link_bias)
-        return _by_sentence(word_scores(types, links), sentences)
+        states = logits if self.encoder.start else by_state(logits.log_softmax(dim=1), dim=1)
+        states, first_inside = states.double(), 1 + len(self.descriptions)
+        states[:, first_inside:] += self.settings.link_weight * join_log_odds(links).double()
+        return _by_sentence(states, sentences)
 
     def likeness(self, sentences: Sequence[States]) -> list[Scores]:
         """[N] each: how like each type's description the sentence's likest few words are."""

@@ -11,15 +11,16 @@ from spanseed.engine.models.settings import MethodSettings, PriorSettings, Share
 
 class Settings(PriorSettings, MethodSettings):
     WITH_START: ClassVar[Mapping[str, Any]] = {
-        "slack": 13.0,
-        "prior_decay": 0.2,
+        "match_weight": 0.85,
+        "meaning_weight": 7.5,
+        "type_bias": -4.8,
+        "slack": 20.0,
         "landmarks": 512,
-        "context_weight": 0.5,
-        "early_balance": 0.5,
-        "late_balance": 0.5,
-        "link_weight": 0.4,
-        "score_slope": 0.7,
-        "score_offset": -0.3,
+        "context_weight": 0.7,
+        "link_weight": 0.55,
+        "memory_weight": 1.0,
+        "score_slope": 0.55,
+        "score_offset": -0.4,
         "mention_cost": 0.7,
         "background_words": 0,
     }
@@ -36,7 +37,11 @@ class Settings(PriorSettings, MethodSettings):
     prior_weight: float = 8.0  # of a type's description, if it had no example
     enough_examples: PositiveInt = 5  # with these, that weight has fallen to nothing
 
-    # Every type weighs as much as "other" at first, and less as more sentences are labelled.
+    # With a start; `crf` explains these.
+    margin: NonNegativeFloat = 2.5
+    inside_slack: NonNegativeFloat = 4.0
+
+    # Without one, every type weighs as much as "other" at first, and less with more sentences.
     few_sentences: NonNegativeInt = 30
     many_sentences: PositiveInt = 120
     early_balance: Share = 1.0

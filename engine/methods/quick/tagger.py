@@ -46,11 +46,10 @@ class QuickTagger:
     memory: PhraseMemory
     join_odds: float
 
-    def predict(
-        self, sentences: Sequence[Words], hints: Sequence[Hint | None] | None = None
-    ) -> list[Prediction]:
+    @property
+    def decoder(self) -> BoundaryDecoder:
         settings = self.probe.settings
-        decoder = BoundaryDecoder(
+        return BoundaryDecoder(
             types=self.types,
             join_odds=self.join_odds,
             link_weight=settings.link_weight,
@@ -58,8 +57,12 @@ class QuickTagger:
             switch_cost=settings.switch_cost,
             calibration=(settings.score_slope, settings.score_offset),
         )
-        scores = self._in_chunks(self.probe.score_words, sentences)
-        emissions = [decoder.emissions(rows) for rows in scores]
+
+    def predict(
+        self, sentences: Sequence[Words], hints: Sequence[Hint | None] | None = None
+    ) -> list[Prediction]:
+        settings = self.probe.settings
+        emissions = self._in_chunks(self.probe.emissions, sentences)
         recalled = [self.memory.recall(words) for words in sentences]
         for rows, remembered in zip(emissions, recalled, strict=True):
             self._favour(rows, remembered, settings.memory_weight)
@@ -68,7 +71,7 @@ class QuickTagger:
                 weight = hint.trust * settings.hint_weight
                 self._favour(rows, hint.mentions, weight)
                 rows[sorted(set(range(len(rows))) - covered(hint.mentions)), 0] += weight / 2
-        return list(map(self.memory.amend, sentences, decoder.decode(emissions), recalled))
+        return list(map(self.memory.amend, sentences, self.decoder.decode(emissions), recalled))
 
     def likeness(self, sentences: Sequence[Words]) -> list[Scores]:
         """[N] each: how much the sentence sounds like each type's description."""

@@ -8,7 +8,12 @@ from torch import Tensor
 
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.neural.losses import attraction, separation
-from spanseed.engine.neural.targets import balancing, passage_targets, word_targets
+from spanseed.engine.neural.targets import (
+    balancing,
+    passage_targets,
+    unchecked_as_other,
+    word_targets,
+)
 from spanseed.engine.neural.training import train
 from spanseed.engine.progress import OnProgress
 from spanseed.engine.records import EntityType, Example
@@ -36,6 +41,7 @@ def fine_tune(
     varied = varied_examples(examples, settings.swap_chance, rng)
     # With many types and short sentences, the prompts would take most of the time.
     stream = batches(varied, settings.batch_words, network.batcher.reserved // 3, rng)
+    masked = unchecked_as_other if network.encoder.start else torch.add
 
     def loss_at(step: int) -> Tensor:
         if step and step % settings.refresh_every == 0:
@@ -44,7 +50,7 @@ def fine_tune(
         passages = network.batcher.training_batch([example.words for example in batch], rng)
         wanted, scores = passage_targets(passages, batch, types, device), network(passages)
         return (
-            attraction(scores.types + wanted.logit_mask, wanted.types, type_weights)
+            attraction(masked(scores.types, wanted.logit_mask), wanted.types, type_weights)
             + separation(scores.prototypes, settings.separation_temperature)
             + attraction(scores.links, wanted.links, link_weights)
         )

@@ -6,7 +6,6 @@ So we fit a logistic regression, and offset each prototype to where it gives the
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -14,7 +13,13 @@ from torch import Tensor
 from spanseed.engine.methods.tfp.network import Network
 from spanseed.engine.neural import kernel
 from spanseed.engine.neural.features import Context
-from spanseed.engine.neural.heads import description_prior, fit_heads, refit_heads
+from spanseed.engine.neural.heads import (
+    Heads,
+    description_prior,
+    fit_heads,
+    refit_links,
+    refit_types,
+)
 from spanseed.engine.neural.losses import IGNORED
 from spanseed.engine.neural.phrases import embed_descriptions
 from spanseed.engine.neural.prior import prior_heads, standardise_as
@@ -36,16 +41,20 @@ def place_prototypes(
     read = examples or [Example(tuple(words_of(t.description or t.name))) for t in types]
     anchors, words, shapes, _, *columns = _read_all(network, read, types, on_progress)
     targets = Targets(*columns)
-    options: dict[str, Any] = {"balance": settings.balance, "inverse_l2": settings.slack}
+    balance, slack = settings.balance, settings.slack
     if start := network.encoder.start:
         standardise_as(start, network.standardise)
         heads = prior_heads(network.encoder, start, types, settings)
         if examples:
             features = network.word_features(words, shapes)
-            heads = refit_heads(heads, features, targets, settings, **options)
+            heads = Heads(
+                *refit_types(heads, features, targets, settings, balance=balance, inverse_l2=slack),
+                *refit_links(heads, features, targets, settings, balance=balance),
+            )
     else:
         network.standardise.fit(words)
-        heads = fit_heads(network.word_features(words, shapes), targets, **options)
+        features = network.word_features(words, shapes)
+        heads = fit_heads(features, targets, balance=balance, inverse_l2=slack)
         spread = network.standardise.spread
         heads.type_matrix.add_(
             description_prior(
@@ -83,21 +92,25 @@ def refit_prototypes(
         type_matrix=described.type_matrix.lerp(matrix, settings.tuned_share),
         type_bias=described.type_bias.lerp(bias, settings.tuned_share),
     )
-    heads, landmarks, near = kernel.refit(
+    features = network.word_features(words, shapes).cpu()
+    targets = Targets(*(column.cpu() for column in columns))
+    mapped = kernel.FeatureMap.of(prior, features, targets.types, settings)
+    fitted, bias = refit_types(
         prior,
-        network.word_features(words, shapes).cpu(),
-        Targets(*(column.cpu() for column in columns)),
-        settings.model_copy(update={"prior_decay": settings.last_decay}),
+        mapped(features),
+        targets,
+        settings,
+        decay=settings.last_decay,
         balance=settings.last_balance,
         inverse_l2=settings.last_slack,
         context=Context(opens.cpu(), settings.context_weight),
         iterations=settings.last_iterations,
     )
-    own, width = matrix.shape
-    _set_prototypes(network, anchors, heads.type_matrix[:own], heads.type_bias)
-    network.landmarks[: len(landmarks)] = landmarks
-    network.vote_matrix[own:, :width] = heads.type_matrix[own:]
-    network.vote_matrix[:, width : width + len(landmarks)] = near
+    (own, width), (linear, near) = matrix.shape, mapped.split(fitted)
+    _set_prototypes(network, anchors, linear[:own], bias)
+    network.landmarks[: len(mapped.landmarks)] = mapped.landmarks
+    network.vote_matrix[own:, :width] = linear[own:]
+    network.vote_matrix[:, width : width + near.shape[1]] = near
 
 
 def _set_prototypes(network: Network, anchors: Tensor, matrix: Tensor, bias: Tensor) -> None:

@@ -50,6 +50,16 @@ def test_best_path_and_probabilities_match_enumeration(length, seed):
     assert 0 < prediction.confidence <= min(found.values(), default=1)
 
 
+@settings(max_examples=20)
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=3), st.integers(0, 10**6))
+def test_the_posterior_is_the_gradient_of_the_log_partition_function(lengths, seed):
+    emissions, nudge = np.random.default_rng(seed).normal(scale=2, size=(2, sum(lengths), 5))
+    marginals, total = CHAIN.posterior(emissions, lengths)
+    slope = (CHAIN.posterior(emissions + 1e-6 * nudge, lengths)[1] - total) / 1e-6
+    assert slope == pytest.approx((marginals * nudge).sum(), abs=1e-3)
+    assert marginals.sum(axis=1) == pytest.approx(1)
+
+
 def test_extreme_scores_stay_finite():
     types, links = np.tile([-9000.0, 0.0, -9000.0], (3, 1)), np.array([[0], [900], [-900.0]])
     (prediction,) = CHAIN.decode([state_scores(types, links)])
