@@ -85,7 +85,6 @@ class PriorSettings(BaseModel):
 
     enough_mentions: PositiveFloat = 4.0  # about, for each type; with fewer, a fit has less slack
     bias_penalty: PositiveFloat = 30.0
-    link_slack: PositiveFloat = 3.0
 
     # `engine.neural.kernel` explains these.
     landmarks: Annotated[int, Field(ge=0, le=4096)] = 0

@@ -1,6 +1,6 @@
 """Two linear classifiers over words' features: one for the type, and one for the link.
 
-They are all of the quick method, and they are where TFP's prototypes start.
+They are where TFP's prototypes start, and without a start they are all of the quick method.
 """
 
 from collections import Counter
@@ -89,7 +89,13 @@ def refit_types(
 
 
 def refit_links(
-    prior: Heads, features: Tensor, targets: Targets, settings: PriorSettings, *, balance: float
+    prior: Heads,
+    features: Tensor,
+    targets: Targets,
+    settings: PriorSettings,
+    *,
+    balance: float,
+    inverse_l2: float,
 ) -> tuple[Tensor, Tensor]:
     """As `refit_types`, for the other head."""
     kept, kept_bias = prior.link_matrix.to(features), prior.link_bias.to(features)
@@ -98,7 +104,7 @@ def refit_links(
         pairs,
         links,
         class_weights(links, len(Link), balance),
-        inverse_l2=settings.link_slack,
+        inverse_l2=inverse_l2,
         adjust=functional.linear(pairs, kept, kept_bias).add,
         bias_penalty=settings.bias_penalty,
     )

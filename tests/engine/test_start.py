@@ -14,7 +14,7 @@ from spanseed.engine.models import checkpoint
 from spanseed.engine.models.hub import locate
 from spanseed.engine.models.interfaces import DEFAULT_ENCODER, AdaptOptions, Task
 from spanseed.engine.progress import ignore_progress
-from spanseed.engine.records import EntityType
+from spanseed.engine.records import EntityType, Example
 from tests.engine import tagging
 from tests.engine.tagging import FOUND, SENTENCE, TYPES, found, reloaded
 from tests.helpers import SMALL_ENCODER, example, jsonl
@@ -60,8 +60,8 @@ def test_a_type_without_examples_is_found_beside_one_that_has_them(tmp_path):
 
 
 def test_the_first_labels_do_not_undo_the_descriptions():
-    for lines in (["The doctor saw her ."], ["He got [warfarin|Drug] ."]):
-        assert found(adapt("quick", Task(TYPES, list(map(example, lines)))), SENTENCE) == FOUND
+    for first in (Example(()), example("The doctor saw her ."), example("He got [zinc|Drug] .")):
+        assert found(adapt("quick", Task(TYPES, [first])), SENTENCE) == FOUND
 
 
 @pytest.mark.parametrize("method", ["tfp", "quick"])

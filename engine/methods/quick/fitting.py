@@ -78,7 +78,7 @@ def _fit_from_start(tagger: QuickTagger, start: Start, examples: Sequence[Exampl
     prior = prior_heads(probe.encoder, start, tagger.types, settings)
     probe.descriptions = functional.normalize(prior.type_matrix[1:, :-SHAPE_COUNT])
     matrix, bias = by_state(prior.type_matrix, dim=0), by_state(prior.type_bias, dim=0)
-    if examples:
+    if any(example.words for example in examples):
         features, targets, context = _training_data(probe, tagger.reader, tagger.types, examples)
         mapped = kernel.FeatureMap.of(prior, features, targets.types, settings)
         chain = tagger.decoder.chain

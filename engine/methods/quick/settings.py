@@ -37,11 +37,11 @@ class Settings(PriorSettings, MethodSettings):
     prior_weight: float = 8.0  # of a type's description, if it had no example
     enough_examples: PositiveInt = 5  # with these, that weight has fallen to nothing
 
-    # With a start; `crf` explains these.
-    margin: NonNegativeFloat = 2.5
-    inside_slack: NonNegativeFloat = 4.0
+    # The CRF, which needs a start
+    margin: NonNegativeFloat = 2.5  # by which a word's label must win
+    inside_slack: NonNegativeFloat = 4.0  # of the weights in which a type's B and I states differ
 
-    # Without one, every type weighs as much as "other" at first, and less with more sentences.
+    # Without a start, every type weighs as much as "other" at first, and then less.
     few_sentences: NonNegativeInt = 30
     many_sentences: PositiveInt = 120
     early_balance: Share = 1.0

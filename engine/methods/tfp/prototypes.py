@@ -47,9 +47,10 @@ def place_prototypes(
         heads = prior_heads(network.encoder, start, types, settings)
         if examples:
             features = network.word_features(words, shapes)
+            given = (heads, features, targets, settings)
             heads = Heads(
-                *refit_types(heads, features, targets, settings, balance=balance, inverse_l2=slack),
-                *refit_links(heads, features, targets, settings, balance=balance),
+                *refit_types(*given, balance=balance, inverse_l2=slack),
+                *refit_links(*given, balance=balance, inverse_l2=settings.link_slack),
             )
     else:
         network.standardise.fit(words)

@@ -40,6 +40,7 @@ class Settings(PriorSettings, TrainingSettings):
     anchor_weight: float = 0.25  # of the in-context anchor state, beside the fitted offset
     shape_weight: float = 0.3
     slack: PositiveFloat = 10.0  # of the fit that places the offsets
+    link_slack: PositiveFloat = 3.0  # of the link head's, with a start
     balance: Share = 1.0  # 1 gives every type as much weight as "other"; 0 counts each word alike
     prior_weight: float = 8.0  # of a type's description, if it had no example
     enough_examples: PositiveInt = 5  # with these, that weight has fallen to nothing
