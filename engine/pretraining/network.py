@@ -70,8 +70,8 @@ class StartNetwork(nn.Module):
         """The weights of a start, with the scales folded in. `types` embeds the training types."""
         weights = {"shape_embeddings": self.shape_embeddings.data}
         for name, update in zip(self.updated, self.updates, strict=True):
-            weights[f"down.{name}"] = update.down.weight
-            weights[f"up.{name}"] = self._kept_share(name) * update.up.weight
+            weights[f"down.{name}"] = update.get_parameter("down.weight")
+            weights[f"up.{name}"] = self._kept_share(name) * update.get_parameter("up.weight")
         weights |= self.standardise.state_dict(prefix="standardise.")
         for name, head in (("match", self.match), ("link", self.link)):
             weights |= {f"{name}.{part}": LOGIT_SCALE * w for part, w in head.named_parameters()}
