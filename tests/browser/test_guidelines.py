@@ -46,7 +46,14 @@ def test_a_flag_waits_in_its_queue_until_it_is_settled(app, project):
 def test_nested_and_crossing_labels_by_mouse_and_by_keyboard(app, project):
     app.open("types", project)
     app.page.get_by_text("Guidelines and nested labels").click()
-    app.page.get_by_text("Labels may lie inside").click()
+    toggle = app.page.locator("label", has_text="Labels may lie inside")
+
+    def switched_on():  # a click can miss while the panel is still unfolding
+        if not toggle.locator("input").is_checked():
+            toggle.get_by_text("Labels may lie inside").click()
+        return toggle.locator("input").is_checked()
+
+    eventually(switched_on, seconds=30, pause=1)
     eventually(lambda: preferences.is_nested(project))
     app.go("Label")
     app.drag(app.word("Bonn"), app.word("Court"))
