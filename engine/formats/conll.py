@@ -29,8 +29,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         cause = "its tags are of syntax, not of entities; choose a column with --tags N, or none"
         raise InputError(file.name, None, cause)
     if options.labels and tag_schemes.mark_word_pieces(layout.sample):
-        cause = "its tag X marks the pieces of words; join those first, or use --tags none"
-        raise InputError(file.name, None, cause)
+        raise InputError(file.name, None, tag_schemes.WORD_PIECES)
     labelled = options.labels and layout.tag is not None
     return grouped(_sentences(file, layout, options), labelled, options, notes)
 

@@ -109,7 +109,9 @@ def _names(tags: list[Any], options: ReadOptions) -> list[str]:
     if not options.tag_names and set(tags) == {"0"}:
         return ["O"] * len(tags)
     typed = [str(tag).strip() for tag in tags]
-    normalised = tag_schemes.normaliser(options.seen_tags.union(typed))
+    if tag_schemes.mark_word_pieces(sample := options.seen_tags.union(typed)):
+        raise SpanseedError(tag_schemes.WORD_PIECES)
+    normalised = tag_schemes.normaliser(sample)
     return [tag_schemes.named(normalised(tag), options.tag_names) for tag in typed]
 
 

@@ -45,6 +45,8 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     sample = {token.rpartition(sign)[2] for token in head.split()}
     if options.labels and tag_schemes.are_syntax(sample):
         raise InputError(file.name, None, "its tags are of syntax, not entities; see --tags none")
+    if options.labels and tag_schemes.mark_word_pieces(sample):
+        raise InputError(file.name, None, tag_schemes.WORD_PIECES)
     normalised = tag_schemes.normaliser(sample)
 
     def sentences() -> Iterator[Example | None]:

@@ -17,6 +17,7 @@ _PARTS_OF_SPEECH = frozenset(  # of the Penn Treebank, and of Universal Dependen
 _OPENS = frozenset("BSU")
 _CLOSES = frozenset("ELSU")
 UNNAMED = "Entity"  # the type in a corpus that has only one, and tags it B and I
+WORD_PIECES = "its tag X marks the pieces of words; join those first, or use --tags none"
 
 
 def has_prefix(tag: str) -> bool:

@@ -170,6 +170,8 @@ def test_a_bare_name_is_not_taken_for_a_prefix(content, expected):
         ("a.jsonl", row(text="Took zinc", x=[{"offset": 5, "length": 4, "category": "Drug"}]), '"x"'),
         ("a.jsonl", row(text="Took zinc", tags=[["Drug", 5, 9]]), '"tags"'),
         ("a.conll", "Took O\nwar B-Drug\n##far X\n##in X\n", "pieces of words.*--tags none"),
+        ("a.iob", "Took|O war|B-Drug ##far|X ##in|X\n", "pieces of words.*--tags none"),
+        ("a.jsonl", row(tokens=["Took", "war", "##farin"], tags=["O", "B-Drug", "X"]), "pieces of words"),
         ("a.iob", "The|B-NP cat|I-NP sat|B-VP\n", "syntax.*--tags none"),
         ("a.jsonl", row(text="Took zinc", entities={"Drug": ["zinc"]}), '"entities".*--tags none'),
         ("a.tsv", WEBANNO.format("Med|negated|kind"), "--tags Med.negated or Med.kind"),
