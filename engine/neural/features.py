@@ -62,7 +62,7 @@ def fit_logistic(
     weights: Tensor,
     *,
     inverse_l2: float,
-    adjust: Callable[[Tensor], Tensor] = torch.clone,
+    adjust: Callable[[Tensor], Tensor] = lambda logits: logits,
     bias_penalty: float = 0.01,
     context: Context | None = None,
     iterations: int = 100,

@@ -144,5 +144,11 @@ def word_scores(types: Tensor, links: Tensor) -> Tensor:
     return torch.cat([types.log_softmax(dim=-1), join_log_odds(links)], dim=-1)
 
 
+def with_links(states: Tensor, links: Tensor, weight: float) -> Tensor:
+    """[words, 1 + 2N]: each I state gains the word's log-odds of joining the one before."""
+    opening, inside = states.tensor_split([1 + states.shape[1] // 2], dim=1)
+    return torch.cat([opening, inside + weight * join_log_odds(links)], dim=1)
+
+
 def join_log_odds(links: Tensor) -> Tensor:
     return links[..., :1] - links[..., 1:].logsumexp(dim=-1, keepdim=True)

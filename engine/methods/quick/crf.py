@@ -14,7 +14,7 @@ from torch.nn import functional
 from spanseed.engine.decoding.chain import Chain
 from spanseed.engine.methods.quick.settings import Settings
 from spanseed.engine.neural.features import Context, classify, minimise, pair_features
-from spanseed.engine.neural.heads import Heads, join_log_odds, trust_in
+from spanseed.engine.neural.heads import Heads, trust_in, with_links
 from spanseed.engine.neural.kernel import FeatureMap
 from spanseed.engine.neural.targets import (
     BARRED,
@@ -90,8 +90,7 @@ def _expected(prior: Heads, features: Tensor, settings: Settings) -> Tensor:
     """[words, states]: the emissions before any label."""
     types = functional.linear(features, prior.type_matrix, prior.type_bias)
     links = functional.linear(pair_features(features), prior.link_matrix, prior.link_bias)
-    inside = types[:, 1:] + settings.link_weight * join_log_odds(links)
-    return torch.cat([types, inside], dim=1).double()
+    return with_links(by_state(types, dim=1), links, settings.link_weight).double()
 
 
 def _worth_fitting(types: Tensor, path: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ from spanseed.engine.models.windows import SHAPE_COUNT
 from spanseed.engine.neural import kernel
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.neural.features import Context, Standardiser, classify, pair_features
-from spanseed.engine.neural.heads import Heads, join_log_odds
+from spanseed.engine.neural.heads import Heads, with_links
 from spanseed.engine.neural.targets import Link, by_state
 from spanseed.engine.neural.weights import WithEncoder
 
@@ -76,8 +76,7 @@ class Probe(WithEncoder):
             logits += context.combine(functional.linear(near, self.kernel_matrix[:, :used]))
         links = functional.linear(pair_features(features), self.link_matrix, self.link_bias)
         states = logits if self.encoder.start else by_state(logits.log_softmax(dim=1), dim=1)
-        states, first_inside = states.double(), 1 + len(self.descriptions)
-        states[:, first_inside:] += self.settings.link_weight * join_log_odds(links).double()
+        states = with_links(states.double(), links, self.settings.link_weight)
         return _by_sentence(states, sentences)
 
     def likeness(self, sentences: Sequence[States]) -> list[Scores]:
