@@ -27,7 +27,7 @@ from spanseed.engine.models.windows import (
 )
 from spanseed.engine.neural.devices import batch_positions, mixed_precision
 from spanseed.engine.neural.packing import Batch, padded_shapes
-from spanseed.engine.neural.pretrained import load_pretrained
+from spanseed.engine.neural.pretrained import layers_of, load_pretrained
 from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 from spanseed.engine.records import Words
 
@@ -84,7 +84,7 @@ class Encoder(nn.Module):
 
     @property
     def layers(self) -> nn.ModuleList:
-        return next(part for part in self.model.modules() if isinstance(part, nn.ModuleList))
+        return layers_of(self.model)
 
     def train_top(self, share: float) -> None:
         """Let only the top `share` of the layers learn."""

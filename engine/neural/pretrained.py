@@ -40,6 +40,12 @@ def load_pretrained(name: str, folder: Path, layers: int | None) -> tuple[Any, A
     return model, tokenizer, fingerprint_of(weights)
 
 
+def layers_of(model: nn.Module) -> nn.ModuleList:
+    """Its stack of transformer layers, which each family names differently. Empty if none."""
+    stacks = (part for part in model.modules() if isinstance(part, nn.ModuleList))
+    return next(stacks, nn.ModuleList())
+
+
 def silence() -> None:
     """Dropping layers on purpose would otherwise print a page of warnings."""
     transformers.logging.set_verbosity_error()
@@ -78,7 +84,7 @@ def _try_out(model: Any, tokenizer: Any) -> None:
     ids = tokenizer([["a"]], is_split_into_words=True, split_special_tokens=True)["input_ids"]
     inputs = model.get_input_embeddings()(torch.tensor(ids))
     states = model(inputs_embeds=inputs).last_hidden_state
-    stack = next((part for part in model.modules() if isinstance(part, nn.ModuleList)), ())
+    stack = layers_of(model)
     if states.shape != inputs.shape or not len(stack) or not hasattr(model, "embeddings"):
         raise _wrong_family(model.config)
 
