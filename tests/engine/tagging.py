@@ -10,6 +10,16 @@ TYPES = [EntityType("Drug", "A medicine."), EntityType("Symptom", "A sign of ill
 TASK = Task(TYPES, [example(line) for line in SUPPORT])
 SENTENCE = ["She", "took", "metformin", "and", "had", "dizziness", "."]
 FOUND = [("metformin", "Drug"), ("dizziness", "Symptom")]
+# Enough for two layers to learn six sentences.
+ENOUGH = {
+    "tfp": {"steps": 5},
+    "quick": {},
+    "tfp-paper": {"steps": 60, "learning_rate": 5e-4},
+    "demonstration": {"steps": 30},
+    "bert-crf": {"steps": 30},
+    "structshot": {},
+    "nnshot": {},
+}
 
 
 def adapt(method, task=TASK, on_progress=ignore_progress, *, settings=(), **options):

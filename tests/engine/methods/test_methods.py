@@ -17,19 +17,8 @@ from spanseed.engine.models.interfaces import Task
 from spanseed.engine.neural.encoder import Encoder
 from spanseed.engine.progress import ignore_progress
 from spanseed.engine.records import EntityType, Example, Mention
-from tests.engine.tagging import SENTENCE, TASK, TYPES, adapt, found, reloaded
+from tests.engine.tagging import ENOUGH, SENTENCE, TASK, TYPES, adapt, found, reloaded
 from tests.helpers import SMALL_ENCODER, example
-
-# Enough for two layers to learn six sentences.
-ENOUGH = {
-    "tfp": {"steps": 5},
-    "quick": {},
-    "tfp-paper": {"steps": 60, "learning_rate": 5e-4},
-    "demonstration": {"steps": 30},
-    "bert-crf": {"steps": 30},
-    "structshot": {},
-    "nnshot": {},
-}
 
 
 def brief(method, *arguments, **options):
