@@ -1,6 +1,6 @@
 """The student's network, and training it on its targets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from random import Random
 from typing import Any, NamedTuple
@@ -12,23 +12,24 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from spanseed.engine.classifier.folder import iob2_tags
-from spanseed.engine.distillation import casing, pruning
+from spanseed.engine.distillation import augmentation, casing, pruning
 from spanseed.engine.distillation.targets import Target
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models.hub import locate
 from spanseed.engine.models.windows import MAX_POSITIONS, Floats, Pieces, like_lengths, windows
 from spanseed.engine.neural.classifier import word_pieces
 from spanseed.engine.neural.devices import has_bfloat16
-from spanseed.engine.neural.pretrained import first_line, load_pretrained
+from spanseed.engine.neural.pretrained import first_line, layers_of, load_pretrained
 from spanseed.engine.neural.training import train
 from spanseed.engine.onnx.classifier import STUDENT_ROOM
 from spanseed.engine.progress import OnProgress, Progress
 from spanseed.engine.records import EntityType
 
-_LEARNING_RATE, _HEAD_RATE = 3e-4, 3e-3  # for an encoder as narrow as MiniLM
+_LEARNING_RATE, _HEAD_RATE = 5e-4, 3e-3  # for an encoder as narrow as MiniLM
+_LOWEST_RATE_SHARE = 0.25  # of the top layer's
 _MINILM_WIDTH = 384
 _BATCH_POSITIONS, _PRUNING_BATCHES = 256, 32
-_EPOCHS, _MIN_STEPS, _ENOUGH_STEPS = 14, 150, 1700
+_EPOCHS, _MIN_STEPS, _ENOUGH_STEPS = 16, 150, 1700
 _MAX_STEPS = {"cpu": 2500, "mps": 6000, "cuda": 15_000}
 # People give the pipeline paragraphs, so some inputs are several sentences in a row.
 _JOINING_CHANCE, _MOST_JOINED = 0.05, 8
@@ -81,11 +82,14 @@ def teach(
     """
     model, tokenizer = student.model.to(device), student.tokenizer
     room = min(STUDENT_ROOM, tokenizer.model_max_length - 2)
-    pieces = word_pieces(tokenizer, [target.words for target in targets])
-    inputs = list(chain.from_iterable(map(_inputs, targets, pieces, [room] * len(targets))))
-    size = sum(len(one.pieces) + 2 for one in inputs)
+
+    def inputs_of(epoch: Sequence[Target]) -> list[_Input]:
+        pieces = word_pieces(tokenizer, [target.words for target in epoch])
+        return list(chain.from_iterable(map(_inputs, epoch, pieces, [room] * len(epoch))))
+
+    size = sum(len(one.pieces) + 2 for one in inputs_of(targets))
     steps = _steps(size // _BATCH_POSITIONS, device)
-    batches = _batches(inputs, room, rng)
+    batches = _batches(map(inputs_of, augmentation.with_mentions_replaced(targets, rng)), room, rng)
 
     def padded(batch: list[_Input]) -> tuple[Tensor, Tensor]:
         rows = [
@@ -99,10 +103,14 @@ def teach(
         on_progress(Progress("Making the student smaller"))
         pruning.prune(model, map(padded, islice(batches, _PRUNING_BATCHES)), feed_forward)
 
+    embed = model.get_input_embeddings()
+    deviation = next(embed.parameters()).std().item()
+
     def loss_at(_: int) -> Tensor:
         ids, mask = padded(batch := next(batches))
+        noisy = augmentation.with_noise(embed(ids), deviation)
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-            logits: Tensor = model(ids, attention_mask=mask).logits[:, 1:-1].float()
+            logits: Tensor = model(inputs_embeds=noisy, attention_mask=mask).logits[:, 1:-1].float()
         wanted = pad_sequence([torch.from_numpy(b.chances) for b in batch], True).to(device)
         return -(wanted * logits.log_softmax(dim=-1)).sum() / wanted.sum()
 
@@ -113,7 +121,7 @@ def teach(
         steps=steps,
         learning_rate=scale * _LEARNING_RATE,
         head_rate=_HEAD_RATE,
-        pretrained=_pretrained_weights(model),
+        pretrained=_rate_shares(model),
         stage="The student learns",
         on_progress=on_progress,
     )
@@ -126,8 +134,15 @@ def _steps(epoch: int, device: torch.device) -> int:
     return min(wanted, _MAX_STEPS[device.type])
 
 
-def _pretrained_weights(model: Any) -> set[nn.Parameter]:
-    return set(model.base_model.parameters()) - set(model.get_input_embeddings().parameters())
+def _rate_shares(model: Any) -> dict[nn.Parameter, float]:
+    """The lower a layer, the more slowly it learns, and the more it keeps of what words mean."""
+    base = model.base_model
+    pretrained = set(base.parameters()) - set(model.get_input_embeddings().parameters())
+    shares = dict.fromkeys(pretrained, _LOWEST_RATE_SHARE)
+    layers = layers_of(base)
+    for from_top, layer in enumerate(reversed(layers)):
+        shares |= dict.fromkeys(layer.parameters(), _LOWEST_RATE_SHARE ** (from_top / len(layers)))
+    return shares
 
 
 def _inputs(target: Target, pieces: list[Pieces], room: int) -> Iterator[_Input]:
@@ -143,8 +158,8 @@ def _inputs(target: Target, pieces: list[Pieces], room: int) -> Iterator[_Input]
         yield _Input(list(chain.from_iterable(pieces[window.read])), chances)
 
 
-def _batches(inputs: Sequence[_Input], room: int, rng: Random) -> Iterator[list[_Input]]:
-    while True:
+def _batches(epochs: Iterable[list[_Input]], room: int, rng: Random) -> Iterator[list[_Input]]:
+    for inputs in epochs:
         epoch = list(_some_joined(rng.sample(inputs, len(inputs)), room, rng))
         groups = list(like_lengths([len(one.pieces) + 2 for one in epoch], _BATCH_POSITIONS))
         yield from ([epoch[n] for n in group] for group in rng.sample(groups, len(groups)))

@@ -22,6 +22,7 @@ _LABELLED_SHARE, _MOST_REPEATS = 0.15, 6
 class Target:
     words: Words
     chances: Floats  # [words, 1 + 2N], for O, B-1 ... B-N, I-1 ... I-N
+    mentions: Sequence[Mention] = ()  # those that may be replaced, in order
 
 
 def targets_of(teacher: Tagger, task: Task, on_progress: OnProgress) -> list[Target]:
@@ -57,7 +58,7 @@ def _labelled(example: Example, guess: Prediction, numbers: dict[str, int]) -> T
     ]
     chances = _outside(len(example.words), numbers)
     _mark(chances, [*kept, *example.mentions], numbers)
-    return Target(example.words, chances)
+    return Target(example.words, chances, _in_order([*kept, *example.mentions]))
 
 
 def _taught(
@@ -74,7 +75,13 @@ def _taught(
     for rejected in set(guess.mentions) - amended:
         chances[rejected.start : rejected.end] = _outside(1, numbers)
     _mark(chances, [*amended.difference(guess.mentions), *retyped], numbers)
-    return Target(words, chances)
+    return Target(words, chances, _in_order([*amended, *retyped]))
+
+
+def _in_order(mentions: Iterable[Mention]) -> list[Mention]:
+    """Of two on the same words, the later one counts."""
+    by_start = {mention.start: mention for mention in mentions}
+    return [by_start[start] for start in sorted(by_start)]
 
 
 def _only_retypes(one: Mention, other: Mention) -> bool:

@@ -1,7 +1,8 @@
 """The training loop. It knows a method only by its loss."""
 
 import math
-from collections.abc import Callable, Container, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import torch
@@ -32,18 +33,25 @@ def train(
     steps: int,
     learning_rate: float,
     head_rate: float | None = None,
-    pretrained: Container[nn.Parameter] | None = None,
+    pretrained: Mapping[nn.Parameter, float] | None = None,
     stage: str,
     on_progress: OnProgress,
 ) -> None:
-    """Take a fixed number of steps. Weights that are not `pretrained` may have their own rate."""
+    """Take a fixed number of steps.
+
+    `pretrained` gives weights their share of the `learning_rate`; by default, the encoder's have
+    all of it. The others learn at the `head_rate`.
+    """
     trained = [weights for weights in model.parameters() if weights.requires_grad]
     if pretrained is None:
-        pretrained = set(next(m for m in model.modules() if isinstance(m, Encoder)).parameters())
-    groups = [
-        {"params": [w for w in trained if w in pretrained], "lr": learning_rate},
-        {"params": [w for w in trained if w not in pretrained], "lr": head_rate or learning_rate},
-    ]
+        encoder = next(part for part in model.modules() if isinstance(part, Encoder))
+        pretrained = dict.fromkeys(encoder.parameters(), 1.0)
+    by_rate: dict[float, list[nn.Parameter]] = defaultdict(list)
+    for weights in trained:
+        share = pretrained.get(weights)
+        rate = (head_rate or learning_rate) if share is None else share * learning_rate
+        by_rate[rate].append(weights)
+    groups = [{"params": own, "lr": rate} for rate, own in by_rate.items()]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.0, fused=True)
     warm_up = max(1.0, steps * _WARM_UP_SHARE)
     schedule = torch.optim.lr_scheduler.LambdaLR(
