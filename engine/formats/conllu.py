@@ -34,6 +34,8 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     if options.labels and options.tags and not seen:
         raise InputError(file.name, None, f"no word has “{options.tags}” in its last column")
     sample = set().union(*seen.values()) - {"O"}
+    if tag_schemes.mark_word_pieces(sample):
+        raise InputError(file.name, None, tag_schemes.WORD_PIECES)
     are_numbered = all(map(_NUMBERED.fullmatch, sample))
     if are_numbered and len({tag.rpartition("_")[0] for tag in sample}) < len(sample):
         notes.add(f"Tags such as {min(sample)} whose number was left out of the type", len(sample))
@@ -92,19 +94,19 @@ def _rows(file: File, options: ReadOptions) -> Iterator[tuple[int, list[str]]]:
 
 
 def _tags_by_key(file: File, options: ReadOptions) -> dict[str, set[str]]:
-    """Of the chosen key; or of the usual ones, and any other whose values are all tags."""
+    """Of the chosen key; or of the usual ones, and any other whose values are entity tags."""
     found = defaultdict(set)
     for _, cells in _rows(file, options):
         for key, value in _pairs(cells[-1]) if cells[1:] else ():
             found[key].add(value)
     if options.tags:
         return {key: tags for key, tags in found.items() if key == options.tags.casefold()}
-    return {
-        key: tags
-        for key, tags in found.items()
-        if key in _TAG_KEYS
-        or (all(map(tag_schemes.is_tag, tags)) and any(map(tag_schemes.has_prefix, tags)))
-    }
+    return {key: tags for key, tags in found.items() if key in _TAG_KEYS or _mark_entities(tags)}
+
+
+def _mark_entities(tags: set[str]) -> bool:
+    are_tags = all(map(tag_schemes.is_tag, tags)) and any(map(tag_schemes.has_prefix, tags))
+    return are_tags and not tag_schemes.are_syntax(tags)
 
 
 def _pairs(misc: str) -> Iterator[tuple[str, str]]:
