@@ -22,11 +22,10 @@ def all_mentions(db: Database) -> Iterator[tuple[int, int, str, bool, float]]:
     )
 
 
-def suggested_in_confirmed(db: Database, min_score: float) -> Iterator[tuple[str, int]]:
+def suggested_in_confirmed(db: Database) -> Iterator[tuple[str, int]]:
     """Text and type of the suggestions for types that a confirmed sentence was not checked for."""
-    sql = """SELECT DISTINCT text, type_id FROM current_suggestions
-        WHERE status = 'confirmed' AND score >= ?"""
-    return iter(db.execute(sql, [min_score]))
+    sql = "SELECT DISTINCT text, type_id FROM current_suggestions WHERE status = 'confirmed'"
+    return iter(db.execute(sql))
 
 
 def stamp(db: Database) -> str:

@@ -12,6 +12,8 @@ from spanseed.engine.records import Document, Sentence, Span, Status, outer_firs
 from spanseed.engine.text.tag_schemes import name_key
 
 _PART = regex.compile(r"\p{Lu}\p{M}*\p{L}[\p{L}\p{M}]*")
+_ELIDED_PART = regex.compile(rf"\b\p{{Lu}}['’]{_PART.pattern}")  # "O'Brien", beside its "Brien"
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}])\p{Mn}+")
 # Finer than our words, so that a name is found in "JohnSmith2" and in unspaced scripts too.
 _TOKEN = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]|\p{Lu}?[\p{Ll}\p{M}]+"
@@ -52,7 +54,8 @@ class Masker:
         for text in sorted(texts, key=lambda text: len(text.split()) < 2):
             if (key := _key(text)) not in self._wholes:
                 self._wholes[key] = mask = self._parts.get(key) or self._new_mask(texts[text])
-                parts = [_key(p) for p in _PART.findall(text) if p.casefold() not in _NOT_NAMES]
+                words = _PART.findall(text) + _ELIDED_PART.findall(text)
+                parts = [_key(word) for word in words if word.casefold() not in _NOT_NAMES]
                 for part in parts:
                     self._parts.setdefault(part, mask)
                 for own in (key, *parts):
@@ -126,4 +129,6 @@ def _key(text: str) -> _Key:
 
 
 def _folded(token: str) -> str:
-    return unicodedata.normalize("NFC", token.casefold())
+    """People often type a name without its accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", token.casefold()))
+    return unicodedata.normalize("NFC", bare)

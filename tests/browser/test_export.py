@@ -1,8 +1,10 @@
 import zipfile
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
 from spanseed.storage import runs
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.quality import checking
 from tests.helpers import SUPPORT, add_file, add_types, jsonl, predict, rows
 
@@ -63,6 +65,12 @@ def test_a_masked_copy_warns_first_and_the_choices_are_remembered(app, project):
     with app.page.expect_download() as arriving:
         app.click("Download Plain text")
     assert "Then [PERSON 1] left." in arriving.value.path().read_text()
+    entity_types.update(project, replace(entity_types.all_types(project)[0], name="Patient"))
+    app.open("export", project)
+    app.page.get_by_text("I will check the copy").click()
+    with app.page.expect_download() as arriving:
+        app.click("Download Plain text")
+    assert "Then [PATIENT 1] left." in arriving.value.path().read_text()
     add_types(project, "Town")
     app.open("export", project)
     app.choose("Types to mask", "Town")

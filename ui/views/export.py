@@ -10,6 +10,7 @@ import streamlit as st
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.sampling.splits import shares_of
+from spanseed.engine.text.tag_schemes import name_key
 from spanseed.ui.navigation import needs_types_and_texts, next_step, number_in_address
 from spanseed.ui.widgets.document_filter import document_filter
 from spanseed.ui.widgets.download import download_button
@@ -19,6 +20,7 @@ from spanseed.ui.widgets.remembered import RememberedChoices
 from spanseed.ui.widgets.run_history import suggestion_sources
 from spanseed.ui.widgets.text import chips, counted, literal
 from spanseed.ui.widgets.threshold import threshold
+from spanseed.workflows.projects import entity_types
 from spanseed.workflows.projects.overview import Overview, unchecked_by_type
 from spanseed.workflows.records import Project, Scope
 from spanseed.workflows.team import agreement
@@ -143,7 +145,9 @@ def _choice(project: Project, overview: Overview, purpose: str, usual: Remembere
         )
     if purpose == _READING:
         names = [one.name for one in overview.types]
-        kept = [name for name in usual.values.get("masked", ()) if name in names]
+        known = entity_types.by_any_name(project)  # a mask follows its type to a new name
+        earlier = (known.get(name_key(name)) for name in usual.values.get("masked", ()))
+        kept = list(dict.fromkeys(one.name for one in earlier if one))
         masked = st.multiselect(
             "Types to mask", names, kept, placeholder="None", **usual.keeping("masked")
         )
@@ -158,7 +162,10 @@ def _choice(project: Project, overview: Overview, purpose: str, usual: Remembere
     if scope is Scope.CONFIRMED or choice.by:
         return replace(choice, scope=scope)
     suggestion_sources(project)
-    return replace(choice, scope=scope, min_score=threshold(project, "export"))
+    choice = replace(choice, scope=scope, min_score=threshold(project, "export"))
+    if choice.masked and choice.min_score:
+        st.caption("Suggestions of a masked type are hidden, however low their confidence.")
+    return choice
 
 
 def _accepts_risk(project: Project, overview: Overview, choice: Choice, totals: Totals) -> bool:
@@ -170,7 +177,8 @@ def _accepts_risk(project: Project, overview: Overview, choice: Choice, totals: 
         if one.name in choice.masked and (count := min(totals.confirmed, unchecked.get(one.id, 0)))
     ]
     if totals.unreviewed:
-        gaps.append(f"Nobody has reviewed {counted(totals.unreviewed, 'sentence')}.")
+        done = "reviewed, or adjudicated," if overview.tally.disputed else "reviewed"
+        gaps.append(f"Nobody has {done} {counted(totals.unreviewed, 'sentence')}.")
     if not gaps:
         return True
     risk = "A name that no model found there stays in the copy."
@@ -203,7 +211,7 @@ def _cautions(overview: Overview, choice: Choice, title: str, totals: Totals) ->
     if overview.tally.disputed:
         st.info(f"Disputed, and so without labels: {counted(overview.tally.disputed, 'sentence')}.")
     unread, unconfirmed = overview.unread, (overview.labels - overview.confirmed_labels).total()
-    if totals.unreviewed and not choice.masked:
+    if totals.unreviewed and not choice.masked and choice.format != "text":  # it shows no labels
         marked = "The file marks them." if chosen.marks_unreviewed else f"{title} cannot mark them."
         st.warning(f"Unreviewed sentences hold mistakes and miss entities. {marked}")
     if scope is Scope.CONFIRMED and unconfirmed and not choice.documents:

@@ -166,17 +166,20 @@ def masker_of(db: Database, choice: Choice, path: Path) -> Masker | None:
         names = ", ".join(types.names_by_id(db).values())
         raise SpanseedError(f"There is no type “{unknown[0]}” to mask; the types are {names}.")
     masker = Masker({known[name_key(n)].name for n in choice.masked}, pseudonyms=choice.pseudonyms)
-    masker.learn(_marked_texts(db, choice))
+    masker.learn(_marked_texts(db))
     return masker
 
 
-def _marked_texts(db: Database, choice: Choice) -> Iterator[tuple[str, str]]:
-    """Each with its type's name. Disputed labels count, and those that an import left out."""
-    for document in documents(db, replace(choice, scope=Scope.ALL, documents=ALL, by=None)):
+def _marked_texts(db: Database) -> Iterator[tuple[str, str]]:
+    """Each with its type's name.
+
+    Doubtful suggestions count, and disputed labels, and those that an import left out.
+    """
+    for document in documents(db, Choice(scope=Scope.ALL)):
         yield from ((document.text[s.start : s.end], s.label) for s in document.spans)
         yield from offsets.left_out_of(document)
     names = types.names_by_id(db)
-    others = [*versions.labelled_texts(db), *mentions.suggested_in_confirmed(db, choice.min_score)]
+    others = [*versions.labelled_texts(db), *mentions.suggested_in_confirmed(db)]
     yield from ((text, names[type_id]) for text, type_id in others)
 
 

@@ -99,6 +99,9 @@ def test_only_a_copy_to_read_is_masked(project, tmp_path):
         ("[WAS|P] is rare.", "It was WAS, says was@x.org.", "It was [P], says [P]@x.org."),
         ("[Dr Wei Li|P] left.", "Dr Li is a Liar.", "Dr [P] is a Liar."),
         ("[Anna Müller|P] kam.", "Müllers Haus, Mu\u0308ller.", "[P] Haus, [P]."),
+        ("[José Núñez|P] left.", "Jose Nunez, jnunez or NUNEZ.", "[P], jnunez or [P]."),
+        ("[Rene Zola|P] left.", "Then René came.", "Then [P] came."),
+        ("[Tom O'Brien|P] left.", "Then O’Brien, or Brien.", "Then [P], or [P]."),
         ("[김철수|P] 씨가 왔다.", "김철수는 갔다.", "[P]는 갔다."),
     ],
 )
@@ -125,6 +128,15 @@ def test_a_suggestion_for_a_late_type_is_masked_in_a_confirmed_sentence(project,
     with pytest.warns(UserWarning, match="nobody has checked for “Person”"):
         spanseed.export(project.folder, tmp_path / "out.txt", mask=["Person"])
     assert "[PERSON] took zinc." in (tmp_path / "out.txt").read_text()
+
+
+def test_a_suggestion_under_the_threshold_is_masked(project, tmp_path):
+    add_file(project, "a.txt", "Ann Lee left.")
+    predict(project, runs.LIVE, 1, (0, 7, *add_types(project, "P"), 0.4))
+    out = tmp_path / "out.txt"
+    with pytest.warns(UserWarning, match="Unreviewed sentences"):
+        spanseed.export(project.folder, out, everything=True, min_confidence=0.6, mask=["P"])
+    assert "[P] left." in out.read_text()
 
 
 def test_a_download_says_what_its_format_left_out(project):
