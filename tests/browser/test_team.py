@@ -97,8 +97,14 @@ def test_label_twice_then_adjudicate(visitor, server, monkeypatch):
         for _ in until(chosen.count, most=3):
             reviewer.press(".")
         reviewer.press("Enter")
+    reviewer.press("Enter")
+    reviewer.sees("No version is picked")
     reviewer.press("ArrowRight", "ArrowRight", "ArrowRight", "2", "Enter")
     reviewer.sees("No more sentences are disputed")
+    reviewer.press("ArrowUp", "ArrowUp", "ArrowUp", ".")  # only a look at the other version
+    expect(reviewer.page.locator(".version[aria-pressed=true]")).to_contain_text("Bo")
+    reviewer.press("ArrowDown", "ArrowUp")
+    expect(reviewer.page.locator(".version[aria-pressed=true]")).to_contain_text("Ann")
     reviewer.saved()
     assert exported(project)[7:] == [
         "Took [argon|Drug] daily.",

@@ -65,7 +65,8 @@ def _figures(report: AgreementReport) -> None:
         "Entity F1",
         in_range(overall.f1) if overall.f1 else "No entities",
         help="The share of two people’s labels that the other has too, with the same type and "
-        "the same edges. With more people, each figure is a mean over the pairs.",
+        "the same edges. The range is where it would likely lie on many more such sentences. "
+        "With more people, each figure is a mean over the pairs.",
     )
     words.metric(
         "Kappa, by word",
@@ -146,7 +147,7 @@ def _people(project: Project, report: AgreementReport) -> None:
         unassisted = st.checkbox(
             "Show no suggestions in those sentences", usual.unassisted, disabled=is_barred
         )
-        st.caption("Nobody sees the other person’s labels.")
+        st.caption("Nobody sees the other person’s labels. The owner sets the share.")
         if st.form_submit_button("Set the share", disabled=is_barred):
             with showing_errors():
                 agreement.set_sharing(project, Sharing(share / 100, unassisted), actor)

@@ -77,7 +77,9 @@ def _usual_queue(project: Project) -> None:
     overview = Overview.of(project)
     st.write("See that **every** entity is marked, then accept. Suggestions learn from each one.")
     queue, advice = queue_controls(project, overview, reviewing=False), ""
+    then = "Go back with ↑ to look over yours."
     if is_open("Adapt"):
+        then = "Go back with ↑, or go on to the next step."
         advice = "Every type has enough examples to adapt the model."
         if overview.check_set.labelled < MIN_SENTENCES:
             advice += " To learn how good it is, label a check set under Quality."
@@ -86,7 +88,7 @@ def _usual_queue(project: Project) -> None:
         queue,
         when_empty="No more sentences match your search."
         if queue.search.strip()
-        else "No more sentences here. Go back with ↑, or go on to the next step.",
+        else f"No more sentences here. {then}",
         advice=advice,
     )
     later_types_notice(project, "Until you check them, they teach only your other types.")
@@ -120,7 +122,8 @@ def _assignment(project: Project) -> _Assignment | None:
             Queue(statuses=[Status.DISPUTED], settled=True, documents=within),
             "People labelled these differently. Click a version, or press `,` or `.` for it. Edit "
             "if need be, and accept. Their own labels stay as they are.",
-            f"No more sentences are disputed{' in these documents' if within else ''}.",
+            f"No more sentences are disputed{' in these documents' if within else ''}, unless you "
+            "skipped some. Agreement has the count.",
             "Agreement",
         )
     if number_in_address("check"):

@@ -1,7 +1,8 @@
 // What the person can do to a sentence. No DOM here.
 //
 // Spans and the selection count words, end exclusive. A span with a score is a suggestion; once
-// touched or accepted, it is the person's own. Every change is saved at once.
+// touched or accepted, it is the person's own. Every change is saved at once, but picking
+// someone's version is only a look, until it is edited or accepted.
 
 import { areSame, isAt, offsets, outerFirst, wasSuggested } from "./spans.js";
 
@@ -11,6 +12,7 @@ export class Session {
   nested = false; // whether spans may overlap
   document = null; // while a whole one is shown in place of the queue
   #history = []; // each step has the cards that it changed, and a function that undoes it
+  #beforePick = null; // { card, spans }, as saved
 
   constructor(queue, outbox) {
     Object.assign(this, { queue, outbox });
@@ -49,8 +51,15 @@ export class Session {
     return Math.max(...card.words.slice(range.start, range.end).map((_, n) => over(range.start + n)));
   }
 
+  /** Whether a dispute shows only what everybody agreed on, which is nobody's version. */
+  get undecided() {
+    const { status, versions = [], spans } = this.card;
+    const isShared = (span) => versions.every((version) => version.spans.some((own) => areSame([own], [span])));
+    return status === "disputed" && spans.every(isShared) && !versions.some((one) => areSame(one.spans, spans));
+  }
+
   get canUndo() {
-    return this.#history.length > 0;
+    return this.#history.length > 0 || Boolean(this.#beforePick);
   }
 
   select(anchor, head) {
@@ -134,8 +143,10 @@ export class Session {
   }
 
   pick(number) {
+    const { card } = this;
     this.selection = null;
-    this.#change({ spans: this.card.versions[number].spans });
+    this.#beforePick ??= { card, spans: card.spans };
+    card.spans = card.versions[number].spans;
   }
 
   clearSuggestions() {
@@ -164,29 +175,31 @@ export class Session {
   }
 
   skip() {
+    this.#leave();
     // Passing over a confirmed sentence must not take it out of the training data.
     if (this.card.status !== "confirmed") this.#change({ status: "skipped" });
     this.forward();
   }
 
   forward() {
-    this.selection = null;
+    this.#leave();
     this.list.forward();
   }
 
   back() {
-    this.selection = null;
+    this.#leave();
     this.list.back();
   }
 
   goTo(card) {
-    this.selection = null;
+    this.#leave();
     if (this.document && !this.document.shown.includes(card)) this.closeDocument();
     this.list.goTo(card);
   }
 
   closeDocument() {
-    this.selection = this.document = null;
+    this.#leave();
+    this.document = null;
     this.queue.restart();
   }
 
@@ -196,6 +209,7 @@ export class Session {
   }
 
   undo() {
+    if (this.#beforePick) return this.#leave();
     if (!this.canUndo) return;
     const { cards, undo } = this.#history.pop();
     this.goTo(cards[0]);
@@ -207,6 +221,7 @@ export class Session {
     const { spans, confidence, status, follows, before, after, unchecked, flags, taken } = fresh;
     const onScreen = this.list.visible.includes(card);
     Object.assign(card, { before, after, unchecked, flags, taken });
+    if (card === this.#beforePick?.card) return false; // if it has changed, saving will say so
     if (follows !== card.follows) {
       this.#forget(card);
       Object.assign(card, fresh);
@@ -224,7 +239,7 @@ export class Session {
 
   /** Put the sentences that a join or a split made in the place of those with the ids in `gone`. */
   replace(gone, made) {
-    this.selection = null;
+    this.#leave();
     this.queue.replace(gone, made);
     this.document?.replace(gone, made);
   }
@@ -234,6 +249,12 @@ export class Session {
     this.#forget(card);
     this.replace([card.id], []);
     if (this.document && !this.document.card) this.closeDocument();
+  }
+
+  /** Drop what is only on screen: the selection, and a picked version. */
+  #leave() {
+    if (this.#beforePick) this.#beforePick.card.spans = this.#beforePick.spans;
+    this.selection = this.#beforePick = null;
   }
 
   /** Undoing its steps would also take back what someone else did. */
@@ -264,6 +285,8 @@ export class Session {
 
   #remember(cards) {
     const states = cards.map(({ spans, status, rejections, unchecked }) => ({ spans, status, rejections, unchecked }));
+    const picked = states[cards.indexOf(this.#beforePick?.card)];
+    if (picked) [picked.spans, this.#beforePick] = [this.#beforePick.spans, null];
     this.record(cards, () => cards.forEach((card, n) => this.#save(card, states[n], "drawn")));
   }
 
