@@ -3,7 +3,7 @@
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.helpers import add_file, add_types, exported
+from tests.helpers import add_file, add_types, exported, jsonl
 
 TERMS = b"term,type,id\naspirin,Drug,D1\nASA,Drug,D1\nheparin,Drug,D2\nrash,Event,E1\n"
 MARCH = b"case,text\nM-1,Aspirin gave a rash.\nM-2,ASA gave a rash.\n"
@@ -95,3 +95,21 @@ def test_vocabulary_to_workbook_and_then_one_file_alone(app, project):
     app.page.get_by_label("Id, or a term to look up").fill("ras")
     app.click("Set the id")
     app.sees("A new id, “ras”")
+
+
+def test_a_tick_and_a_typed_id_outlast_a_change_to_other_rows(app, project):
+    add_file(project, "a.jsonl", jsonl("Took [zinc|Drug]."))
+    app.open("terms", project)
+    expect(app.page.locator("[role=gridcell]", has_text="zinc").first).to_be_attached()
+    app.settle()
+    app.page.locator(".dvn-scroller").click(position={"x": 16, "y": 52})
+    app.page.get_by_label("Id, or a term to look up").fill("X9")
+    add_file(project, "b.jsonl", jsonl("Took [tin|Drug] and [tin|Drug]."))
+    app.press("Tab")
+    expect(app.page.locator("[role=gridcell]", has_text="tin").first).to_be_attached()
+    app.settle()
+    app.click("Set the id")
+    app.sees("Set the id of “zinc” to X9.")
+    app.settle()
+    app.page.locator(".dvn-scroller").click(position={"x": 16, "y": 52})
+    app.sees("Merge these 2")

@@ -17,6 +17,7 @@ from spanseed.workflows.records import DocumentFilter, Project, StoredType
 
 _MOST_ROWS, _MOST_BARS, _MOST_DOCUMENTS = 500, 10, 500
 _LONG_COLUMNS = ("Entity", "Spellings")  # they would push the counts out of sight
+_TICKED = "ticked-entities"
 
 _Types = Mapping[int, StoredType]
 
@@ -76,7 +77,7 @@ def _last_action(project: Project) -> None:
 
 
 def _table(shown: Sequence[Entity], types: _Types) -> list[Entity]:
-    """The ticks go when the rows change, so that they never fall on other entities."""
+    """When the rows change, the ticks stay with their entities and not with their places."""
     rows = [
         {
             "Entity": one.name,
@@ -90,15 +91,20 @@ def _table(shown: Sequence[Entity], types: _Types) -> list[Entity]:
         for one in shown
     ]
     key = f"entities-{hash(tuple((one.type_id, one.name, one.code) for one in shown))}"
+    ticked = st.session_state.get(_TICKED, ())
+    places = [row for row, one in enumerate(shown) if (one.type_id, one.name) in ticked]
     state = st.dataframe(
         pd.DataFrame(rows),
         hide_index=True,
         on_select="rerun",
         key=key,
+        selection_default={"selection": {"rows": places}},
         height=min(330, 38 + 35 * len(rows)),
         column_config={name: st.column_config.TextColumn(width=200) for name in _LONG_COLUMNS},
     )
-    return [shown[row] for row in state["selection"]["rows"]]
+    picked = [shown[row] for row in state["selection"]["rows"]]
+    st.session_state[_TICKED] = {(one.type_id, one.name) for one in picked}
+    return picked
 
 
 def _merge(project: Project, picked: Sequence[Entity]) -> None:
