@@ -17,6 +17,7 @@ from spanseed.version import VERSION
 # As their own cards at Hugging Face state them.
 _LICENCES = {
     "sentence-transformers/all-MiniLM-L6-v2": "Apache-2.0",
+    "sentence-transformers/all-MiniLM-L12-v2": "Apache-2.0",
     "sentence-transformers/all-mpnet-base-v2": "Apache-2.0",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Apache-2.0",
     "google-bert/bert-base-cased": "Apache-2.0",

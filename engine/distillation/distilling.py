@@ -19,10 +19,11 @@ from spanseed.engine.neural.devices import pick_device
 from spanseed.engine.neural.training import seeded
 from spanseed.engine.progress import OnProgress, Progress, ignore_progress
 
-_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+_ENGLISH = "sentence-transformers/all-MiniLM-L12-v2"
+_ENGLISH_SHALLOW = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_LAYERS = {_ENGLISH: 6, _MULTILINGUAL: 6}
-_FEED_FORWARD = {_ENGLISH: 768}  # half of its neurons
+_LAYERS = {_ENGLISH: 6, _ENGLISH_SHALLOW: 6, _MULTILINGUAL: 6}
+_FEED_FORWARD = {_ENGLISH: 768, _ENGLISH_SHALLOW: 768}  # half of their neurons
 _MULTILINGUAL_VOCABULARY = 100_000  # mBERT has 119,547 pieces, and English encoders 50,000 at most
 
 
