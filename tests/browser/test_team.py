@@ -99,12 +99,21 @@ def test_label_twice_then_adjudicate(visitor, server, monkeypatch):
         reviewer.press("Enter")
     reviewer.press("Enter")
     reviewer.sees("No version is picked")
+    reviewer.press("s", "ArrowUp")
+    reviewer.word("daily").last.dblclick()
+    reviewer.press("Enter")
+    reviewer.sees("No version is picked")
+    reviewer.press("Escape")
     reviewer.press("ArrowRight", "ArrowRight", "ArrowRight", "2", "Enter")
     reviewer.sees("No more sentences are disputed")
     reviewer.press("ArrowUp", "ArrowUp", "ArrowUp", ".")  # only a look at the other version
-    expect(reviewer.page.locator(".version[aria-pressed=true]")).to_contain_text("Bo")
+    expect(reviewer.page.locator(".version[aria-pressed=true]").first).to_contain_text("Bo")
     reviewer.press("ArrowDown", "ArrowUp")
-    expect(reviewer.page.locator(".version[aria-pressed=true]")).to_contain_text("Ann")
+    expect(reviewer.page.locator(".version[aria-pressed=true]").first).to_contain_text("Ann")
+    reviewer.press(".")
+    reviewer.click("Whole document")
+    reviewer.click("One sentence at a time")
+    expect(reviewer.page.locator(".version[aria-pressed=true]").first).to_contain_text("Ann")
     reviewer.saved()
     assert exported(project)[7:] == [
         "Took [argon|Drug] daily.",

@@ -137,6 +137,7 @@ export class Controller {
   async #onceSaved(work) {
     const { outbox } = this;
     this.busy = true;
+    this.session.unpick();
     try {
       await outbox.settled();
       await work();

@@ -168,11 +168,11 @@ class Editor {
     if (name === "accept" && performance.now() - this.controller.changedAt < REACTION_MS) {
       return "This sentence has just changed. Look again, then accept.";
     }
-    if (name === "accept" && session.untyped) {
-      return once("The selected words have no type yet. Pick one, or accept again without them.");
-    }
     if (name === "accept" && session.undecided) {
       return once("No version is picked. Pick one, or accept again to drop every disputed label.");
+    }
+    if (name === "accept" && session.untyped) {
+      return once("The selected words have no type yet. Pick one, or accept again without them.");
     }
     if (name === "acceptAll" && !view.showsAll) {
       return once(`Not all ${session.open.length} fit on the screen. If you have read them, press Accept all again.`);

@@ -55,7 +55,8 @@ export class Session {
   get undecided() {
     const { status, versions = [], spans } = this.card;
     const isShared = (span) => versions.every((version) => version.spans.some((own) => areSame([own], [span])));
-    return status === "disputed" && spans.every(isShared) && !versions.some((one) => areSame(one.spans, spans));
+    const isNobodys = versions.length > 0 && !versions.some((version) => areSame(version.spans, spans));
+    return status !== "confirmed" && isNobodys && spans.every(isShared);
   }
 
   get canUndo() {
@@ -149,6 +150,11 @@ export class Session {
     card.spans = card.versions[number].spans;
   }
 
+  unpick() {
+    if (this.#beforePick) this.#beforePick.card.spans = this.#beforePick.spans;
+    this.#beforePick = null;
+  }
+
   clearSuggestions() {
     const own = this.card.spans.filter((span) => span.score == null);
     if (own.length < this.card.spans.length) this.#edit(own);
@@ -221,12 +227,12 @@ export class Session {
     const { spans, confidence, status, follows, before, after, unchecked, flags, taken } = fresh;
     const onScreen = this.list.visible.includes(card);
     Object.assign(card, { before, after, unchecked, flags, taken });
-    if (card === this.#beforePick?.card) return false; // if it has changed, saving will say so
     if (follows !== card.follows) {
       this.#forget(card);
       Object.assign(card, fresh);
       return onScreen;
     }
+    if (card === this.#beforePick?.card) return false;
     // Suggestions never change under her eyes, but the first ones may come.
     // In a document, they also come to the sentences that she has yet to reach.
     const isAhead = this.document?.isAhead(card);
@@ -253,13 +259,13 @@ export class Session {
 
   /** Drop what is only on screen: the selection, and a picked version. */
   #leave() {
-    if (this.#beforePick) this.#beforePick.card.spans = this.#beforePick.spans;
-    this.selection = this.#beforePick = null;
+    this.unpick();
+    this.selection = null;
   }
 
   /** Undoing its steps would also take back what someone else did. */
   #forget(card) {
-    if (card === this.card) this.selection = null;
+    if (card === this.card) this.#leave();
     this.#history = this.#history.filter((step) => !step.cards.includes(card));
   }
 
