@@ -113,3 +113,8 @@ def test_a_tick_and_a_typed_id_outlast_a_change_to_other_rows(app, project):
     app.settle()
     app.page.locator(".dvn-scroller").click(position={"x": 16, "y": 52})
     app.sees("Merge these 2")
+    app.settle()
+    app.click("Merge these 2")
+    app.sees("Distinct entities: 1,")
+    app.settle()
+    expect(app.page.get_by_label("Id, or a term to look up")).to_have_count(0)

@@ -17,7 +17,6 @@ from spanseed.workflows.records import DocumentFilter, Project, StoredType
 
 _MOST_ROWS, _MOST_BARS, _MOST_DOCUMENTS = 500, 10, 500
 _LONG_COLUMNS = ("Entity", "Spellings")  # they would push the counts out of sight
-_TICKED = "ticked-entities"
 
 _Types = Mapping[int, StoredType]
 
@@ -39,7 +38,7 @@ def entity_overview(
         st.info("No entities here yet. They come as you label, or when you adapt.")
         return
     shown = table.entities(ranked[:_MOST_ROWS])
-    picked = _table(shown, types)
+    picked = _table(shown, types, repr((project.folder, type_id, search, within)))
     first = f"the first {_MOST_ROWS} of " if len(ranked) > _MOST_ROWS else ""
     st.caption(
         f"Distinct entities: {first}{len(ranked):,}, with open suggestions. "
@@ -76,8 +75,8 @@ def _last_action(project: Project) -> None:
                 st.rerun()
 
 
-def _table(shown: Sequence[Entity], types: _Types) -> list[Entity]:
-    """When the rows change, the ticks stay with their entities and not with their places."""
+def _table(shown: Sequence[Entity], types: _Types, view: str) -> list[Entity]:
+    """When rows change within one `view`, the ticks stay with the entities that are unchanged."""
     rows = [
         {
             "Entity": one.name,
@@ -91,8 +90,9 @@ def _table(shown: Sequence[Entity], types: _Types) -> list[Entity]:
         for one in shown
     ]
     key = f"entities-{hash(tuple((one.type_id, one.name, one.code) for one in shown))}"
-    ticked = st.session_state.get(_TICKED, ())
-    places = [row for row, one in enumerate(shown) if (one.type_id, one.name) in ticked]
+    identities = [(view, one.type_id, one.name, frozenset(one.spellings)) for one in shown]
+    ticked = st.session_state.get("ticked-entities", ())
+    places = [row for row, own in enumerate(identities) if own in ticked]
     state = st.dataframe(
         pd.DataFrame(rows),
         hide_index=True,
@@ -102,9 +102,9 @@ def _table(shown: Sequence[Entity], types: _Types) -> list[Entity]:
         height=min(330, 38 + 35 * len(rows)),
         column_config={name: st.column_config.TextColumn(width=200) for name in _LONG_COLUMNS},
     )
-    picked = [shown[row] for row in state["selection"]["rows"]]
-    st.session_state[_TICKED] = {(one.type_id, one.name) for one in picked}
-    return picked
+    places = state["selection"]["rows"]
+    st.session_state["ticked-entities"] = {identities[row] for row in places}
+    return [shown[row] for row in places]
 
 
 def _merge(project: Project, picked: Sequence[Entity]) -> None:
