@@ -44,6 +44,11 @@ def names_by_id(db: Database) -> dict[int, str]:
     return {stored.id: stored.name for stored in all_types(db)}
 
 
+def heirs(db: Database) -> dict[int, int]:
+    """For each id, the type that it counts as: itself, or the one that it was merged into."""
+    return dict(db.execute("SELECT id, counts_as FROM types WHERE counts_as IS NOT NULL"))
+
+
 def by_any_name(db: Database) -> dict[str, StoredType]:
     """By `name_key`: of each type's name, its former names, and those of types merged into it."""
     alive = {stored.id: stored for stored in all_types(db)}

@@ -14,6 +14,7 @@ from spanseed.engine.text.tag_schemes import name_key
 _PART = regex.compile(r"\p{Lu}\p{M}*\p{L}[\p{L}\p{M}]*")
 _ELIDED_PART = regex.compile(rf"\b\p{{Lu}}['’]{_PART.pattern}")  # "O'Brien", beside its "Brien"
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}])\p{Mn}+")
+_STROKES = str.maketrans("łøđħ\u0131", "lodhi")  # letters that Unicode does not take apart
 # Finer than our words, so that a name is found in "JohnSmith2" and in unspaced scripts too.
 _TOKEN = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]|\p{Lu}?[\p{Ll}\p{M}]+"
@@ -129,6 +130,7 @@ def _key(text: str) -> _Key:
 
 
 def _folded(token: str) -> str:
-    """People often type a name without its accents."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", token.casefold()))
-    return unicodedata.normalize("NFC", bare)
+    """People often type a name without its accents, but a short "Lê" is not "le"."""
+    folded = unicodedata.normalize("NFD", token.casefold())
+    bare = _ACCENTS.sub("", folded).translate(_STROKES)
+    return unicodedata.normalize("NFC", bare if len(bare) >= _SHORTEST_STEM else folded)

@@ -66,11 +66,12 @@ def test_a_masked_copy_warns_first_and_the_choices_are_remembered(app, project):
         app.click("Download Plain text")
     assert "Then [PERSON 1] left." in arriving.value.path().read_text()
     entity_types.update(project, replace(entity_types.all_types(project)[0], name="Patient"))
-    app.open("export", project)
-    app.page.get_by_text("I will check the copy").click()
+    app.page.get_by_text("Number them").click()  # on the page that was open
+    app.sees("Patient")
+    app.settle()
     with app.page.expect_download() as arriving:
         app.click("Download Plain text")
-    assert "Then [PATIENT 1] left." in arriving.value.path().read_text()
+    assert "Then [PATIENT] left." in arriving.value.path().read_text()
     add_types(project, "Town")
     app.open("export", project)
     app.choose("Types to mask", "Town")

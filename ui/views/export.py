@@ -10,7 +10,6 @@ import streamlit as st
 from spanseed.engine.formats.writing import FORMATS
 from spanseed.engine.io.warnings import Notes
 from spanseed.engine.sampling.splits import shares_of
-from spanseed.engine.text.tag_schemes import name_key
 from spanseed.ui.navigation import needs_types_and_texts, next_step, number_in_address
 from spanseed.ui.widgets.document_filter import document_filter
 from spanseed.ui.widgets.download import download_button
@@ -144,13 +143,17 @@ def _choice(project: Project, overview: Overview, purpose: str, usual: Remembere
             choice, by=st.selectbox("Whose labels", people, None, placeholder="The settled ones")
         )
     if purpose == _READING:
-        names = [one.name for one in overview.types]
-        known = entity_types.by_any_name(project)  # a mask follows its type to a new name
-        earlier = (known.get(name_key(name)) for name in usual.values.get("masked", ()))
-        kept = list(dict.fromkeys(one.name for one in earlier if one))
-        masked = st.multiselect(
-            "Types to mask", names, kept, placeholder="None", **usual.keeping("masked")
+        names = {one.id: one.name for one in overview.types}
+        kept = entity_types.current_ids(project, usual.values.get("masked", ()))
+        ids = st.multiselect(
+            "Types to mask",
+            names,
+            kept,
+            names.__getitem__,
+            placeholder="None",
+            **usual.keeping("masked", names),
         )
+        masked = [names[type_id] for type_id in ids]
         pseudonyms = bool(masked) and st.checkbox(
             "Number them, as in [PERSON 1]",
             usual.values.get("pseudonyms", True),

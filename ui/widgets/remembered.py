@@ -29,8 +29,9 @@ class RememberedChoices:
         place = options.index(self.values[name]) if self.values.get(name) in options else 0
         return widget(label, options, place, title, **self.keeping(name), **more)
 
-    def keeping(self, name: str) -> dict[str, Any]:
-        key = f"export-{self.project.folder.name}-{name}"
+    def keeping(self, name: str, options: object = "") -> dict[str, Any]:
+        """When the `options` change, the widget starts again from what was kept."""
+        key = f"export-{self.project.folder.name}-{name}{options}"
 
         @showing_errors()
         def save() -> None:

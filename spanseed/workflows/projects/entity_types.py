@@ -1,5 +1,8 @@
 """Defining a project's entity types. Merging or deleting one takes a backup first."""
 
+from collections.abc import Iterable
+
+from spanseed.engine.text.tag_schemes import name_key
 from spanseed.storage import types
 from spanseed.storage.project import Project
 from spanseed.storage.types import StoredType
@@ -19,6 +22,15 @@ def by_any_name(project: Project) -> dict[str, StoredType]:
     """The type that an imported label is filed under, by the `name_key` of the label's name."""
     with project.reading() as db:
         return types.by_any_name(db)
+
+
+def current_ids(project: Project, earlier: Iterable[int | str]) -> list[int]:
+    """What became of the types with these ids or names, through renaming and merging."""
+    with project.reading() as db:
+        heirs, named = types.heirs(db), types.by_any_name(db)
+    ids = {key: one.id for key, one in named.items()}
+    found = (ids.get(name_key(one)) if isinstance(one, str) else heirs.get(one) for one in earlier)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def add(project: Project, name: str, description: str, source_url: str | None = None) -> None:

@@ -101,6 +101,7 @@ def test_only_a_copy_to_read_is_masked(project, tmp_path):
         ("[Anna Müller|P] kam.", "Müllers Haus, Mu\u0308ller.", "[P] Haus, [P]."),
         ("[José Núñez|P] left.", "Jose Nunez, jnunez or NUNEZ.", "[P], jnunez or [P]."),
         ("[Rene Zola|P] left.", "Then René came.", "Then [P] came."),
+        ("[Łukasz Işık|P] met [Lê|P].", "Lukasz et le chat d’Isik.", "[P] et le chat d’[P]."),
         ("[Tom O'Brien|P] left.", "Then O’Brien, or Brien.", "Then [P], or [P]."),
         ("[김철수|P] 씨가 왔다.", "김철수는 갔다.", "[P]는 갔다."),
     ],

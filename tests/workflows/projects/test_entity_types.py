@@ -41,3 +41,13 @@ def test_a_file_that_uses_a_former_name_makes_no_second_type(project):
     add_file(project, "b.jsonl", jsonl("[iron|DRUG] too"))
     assert exported(project) == ["[zinc|Medicine] for a cold", "[iron|Medicine] too"]
     assert entity_types.by_any_name(project)["drug"].name == "Medicine"
+
+
+def test_remembered_types_follow_renaming_and_merging(project):
+    person, town, site = add_types(project, "Person", "Town", "Site")
+    stored = {one.id: one for one in entity_types.all_types(project)}
+    entity_types.update(project, replace(stored[person], name="Patient"))
+    assert entity_types.current_ids(project, ["Person"]) == [person]
+    entity_types.update(project, replace(stored[town], name="Person"))
+    entity_types.merge(project, site, into=town)
+    assert entity_types.current_ids(project, [person, site, town, 99]) == [person, town]
