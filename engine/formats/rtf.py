@@ -1,11 +1,11 @@
-"""Rich Text Format. striprtf reads it, but knows neither the Symbol font nor tracked changes."""
+"""Rich Text Format. striprtf reads it, but not its Symbol font, superscripts or deletions."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from spanseed.engine.errors import InputError
-from spanseed.engine.formats import plain, symbol_font
+from spanseed.engine.formats import plain, superscripts, symbol_font
 from spanseed.engine.formats.options import ReadOptions
 from spanseed.engine.io.files import File
 from spanseed.engine.io.warnings import Notes
@@ -25,6 +25,7 @@ _TOKEN = re.compile(
 
 class _Style(NamedTuple):
     is_symbol: bool = False
+    is_raised: bool = False
     is_deleted: bool = False
     is_font_table: bool = False
 
@@ -45,7 +46,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 
 
 def _as_shown(source: str) -> Iterator[str]:
-    """Without deleted text, and with the Symbol font's letters as the signs that they show."""
+    """Without deleted text, and with Symbol letters and raised numbers as the signs they show."""
     fonts, styles = set(_SYMBOL_FONT.findall(source)), [_Style()]
     for token in _TOKEN.finditer(source):
         style, piece = styles[-1], token[0]
@@ -65,6 +66,8 @@ def _as_shown(source: str) -> Iterator[str]:
             piece = _sign(int(token["hex"], 16))
         elif style.is_symbol and token["text"]:
             piece = "".join(_sign(ord(letter)) for letter in piece if letter >= " ")
+        elif style.is_raised and token["text"]:
+            piece = _raised(piece)
         yield piece
 
 
@@ -80,10 +83,21 @@ def _after(word: str, style: _Style, symbol_fonts: set[str]) -> _Style:
         return _Style(is_font_table=True)
     if word in (r"\deleted", r"\deleted0"):
         return style._replace(is_deleted=word == r"\deleted")
+    if word in (r"\super", r"\super0", r"\sub", r"\nosupersub"):
+        return style._replace(is_raised=word == r"\super")
     if word[1] == "f" and word[2:].isdigit():
         return style._replace(is_symbol=word in symbol_fonts)
     return _Style() if word == r"\plain" else style
 
 
+def _raised(text: str) -> str:
+    pairs = zip(text, superscripts.raised(text), strict=True)
+    return "".join(old if new == old else _escaped(new) for old, new in pairs)
+
+
 def _sign(code: int) -> str:
-    return f"{{\\uc0\\u{ord(symbol_font.SIGNS.get(code, '?'))} }}"
+    return _escaped(symbol_font.SIGNS.get(code, "?"))
+
+
+def _escaped(letter: str) -> str:
+    return f"{{\\uc0\\u{ord(letter)} }}"

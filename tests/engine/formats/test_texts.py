@@ -86,6 +86,11 @@ def test_an_rtf_font_names_its_code_page():
     assert made.text == "é цинк"
 
 
+def test_in_rtf_only_numbers_are_raised():
+    (made,) = parse("a.rtf", r"{\rtf1\ansi 2{\super nd} at 10{\super -3\sub 2} in CO{\sub 2}}")
+    assert made.text == "2nd at 10⁻³2 in CO2"
+
+
 def test_a_huge_mail_header_is_refused():
     with pytest.raises(SpanseedError, match="To header is over 32,000"):
         parse("a.eml", f"Subject: Zinc\nTo: {'a@b.example, ' * 3000}\n\nHello.")
@@ -261,6 +266,8 @@ STYLED = {
     "</section><section>Rash</section><p hidden>x",
     "a.nxml": "<article><body><p>50<break/><alternatives><tex-math>\\mu</tex-math><math>µ</math>"
     "</alternatives>g, 10<sup>9</sup></p><p>Rash</p></body></article>",
+    "a.rtf": r"{\rtf1\ansi 50 \'b5g, 10{\super 9}\par Rash}",
+    "b.rtf": r"{\rtf1\ansi\super\nosupersub 50 \'b5g, 10\super 9\plain\par Rash}",
     "a.eml": "Content-Type: text/plain; charset=us-ascii\n\n50 µg, 10⁹\n\nRash",
 }
 
