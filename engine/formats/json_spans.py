@@ -102,9 +102,11 @@ def _view(row: dict[str, Any]) -> str | None:
 
 def _asks_otherwise(row: dict[str, Any], items: Any) -> bool:
     """Whether Prodigy's question was not about spans at all, as in classifying."""
-    if items is not None:  # then they only show where a pattern matched
-        return _view(row) in ("classification", "choice")
-    if (view := _view(row)) not in (None, "blocks"):
+    view = _view(row)
+    # Marking spans by hand needs tokens. With no tokens and no view, [] says as little as no list.
+    if items or (items is not None and (view or "tokens" in row)):
+        return view in ("classification", "choice")  # there, spans show where a pattern matched
+    if view not in (None, "blocks"):
         return view not in _MANUAL_VIEWS
     return isinstance(row.get("label"), str) or "accept" in row or "options" in row
 

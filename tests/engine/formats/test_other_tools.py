@@ -192,6 +192,9 @@ def test_labels_that_are_not_read_are_refused_with_a_way_out(name, content, mess
     [
         ({"label": "URGENT", "_view_id": "classification"}, Status.UNSEEN),
         ({"accept": ["URGENT"]}, Status.UNSEEN),
+        ({"label": "URGENT", "spans": []}, Status.UNSEEN),
+        ({"label": "URGENT", "spans": [], "tokens": [{"text": "Took"}]}, Status.CONFIRMED),
+        ({"spans": []}, Status.CONFIRMED),
         ({"_view_id": "ner_manual"}, Status.CONFIRMED),
         ({"_view_id": "ner", "spans": [[5, 9, "Drug"]]}, Status.DRAFT),
     ],
