@@ -138,10 +138,14 @@ class EntityTable:
         def entity(number: int) -> Entity:
             type_id, meaning = self.groups[number]
             concept = concepts[meaning] if isinstance(meaning, int) else None
+            name = next(iter(spellings[number]))
+            # A concept with no code is named after a spelling, which may have been split off since.
+            if concept and (concept.code or concept.name in (s.text for s in readings[number])):
+                name = concept.name
             return Entity(
                 number,
                 type_id,
-                concept.name if concept else next(iter(spellings[number])),
+                name,
                 concept.id if concept else None,
                 concept.code if concept else None,
                 number in self.chosen,

@@ -64,6 +64,13 @@ def test_spellings_are_merged_split_and_restored_without_a_vocabulary(project):
     assert summary(project) == before
 
 
+def test_a_name_that_is_split_off_no_longer_names_the_rest(project):
+    choosing.merge(project, [entities(project)[name] for name in ("Zorbex", "Aspirin")], "me")
+    assert summary(project)["Zorbex"] == (None, 3, 2)
+    choosing.split(project, entities(project)["Zorbex"], ["Zorbex"], "me")
+    assert (summary(project)["Aspirin"], summary(project)["Zorbex"]) == ((None, 2, 1), (None, 1, 1))
+
+
 def test_the_worker_links_by_meaning(project):
     choosing.load_vocabulary(project, VOCABULARY, None, Notes())
     assert summary(project)["aspirin"] == ("D1", 4, 2)
