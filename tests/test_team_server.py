@@ -236,3 +236,13 @@ def test_behind_a_proxy_its_address_is_the_servers():
     listening = Listening(team=True, host="0.0.0.0", proxy="https://Label.invalid:443/")
     assert listening.url(8501) == "https://label.invalid"
     assert "label.invalid" in listening.config(8501)["server.allowedHosts"]
+
+
+@pytest.mark.parametrize(("name", "disputed"), [("annotator", None), ("reviewer", 0)])
+def test_an_annotator_is_not_told_of_disputes(server, world, name, disputed):
+    ours, _, cookies = world
+    headers = {"cookie": f"{COOKIE}={cookies[name]}"}
+    answer = httpx.post(
+        f"{server.url}/editor/counts", json=address(ours), headers=headers, trust_env=False
+    )
+    assert answer.json()["counts"]["disputed"] == disputed

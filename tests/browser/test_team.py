@@ -90,6 +90,7 @@ def test_label_twice_then_adjudicate(visitor, server, monkeypatch):
     assert len(exported(project)) == 7
     reviewer.click("Adjudicate")
     reviewer.editing()
+    reviewer.sees("Still disputed in the project: 3")
     names = reviewer.page.locator(".version .name")
     assert sorted(names.all_inner_texts()) == ["Ann", "Bo"]
     for picked in ("Ann", "Bo"):
@@ -106,6 +107,7 @@ def test_label_twice_then_adjudicate(visitor, server, monkeypatch):
     reviewer.press("Escape")
     reviewer.press("ArrowRight", "ArrowRight", "ArrowRight", "2", "Enter")
     reviewer.sees("No more sentences are disputed")
+    reviewer.sees("Still disputed in the project: 0")
     reviewer.press("ArrowUp", "ArrowUp", "ArrowUp", ".")  # only a look at the other version
     expect(reviewer.page.locator(".version[aria-pressed=true]").first).to_contain_text("Bo")
     reviewer.press("ArrowDown", "ArrowUp")

@@ -74,8 +74,8 @@ def _decisions(project: Project, body: DecisionsRequest, actor: Actor) -> _Json:
     return {"refused": len(refused), "crossed": conflicted} | _counts(project, body, actor)
 
 
-def _counts(project: Project, *_: object) -> _Json:
-    return {"counts": counts_json(Overview.of(project))}
+def _counts(project: Project, _: ProjectRequest, actor: Actor) -> _Json:
+    return {"counts": counts_json(Overview.of(project), for_reviewer=actor.may(Role.REVIEWER))}
 
 
 def _news(project: Project, *_: object) -> _Json:
@@ -92,8 +92,8 @@ def _recut(project: Project, body: RecutRequest, actor: Actor) -> _Json:
         recut = boundaries.join(project, body.sentence, with_next=body.with_next)
     queue = body.queue.parsed()
     made = editor.cards_of(project, recut.made, actor, settled=queue.settled)
-    answer = {"gone": recut.gone, "unconfirmed": recut.unconfirmed}
-    return answer | {"cards": [card_json(card, queue) for card in made]} | _counts(project)
+    answer = {"gone": recut.gone, "unconfirmed": recut.unconfirmed} | _counts(project, body, actor)
+    return answer | {"cards": [card_json(card, queue) for card in made]}
 
 
 def _flag(project: Project, body: FlagRequest, actor: Actor) -> _Json:

@@ -197,12 +197,13 @@ def card_json(card: Card, queue: Queue) -> dict[str, Any]:
     }
 
 
-def counts_json(overview: Overview) -> dict[str, Any]:
+def counts_json(overview: Overview, *, for_reviewer: bool = False) -> dict[str, Any]:
     # Without the disputed, the count would fall and tell a blind annotator that she disagreed.
     confirmed = overview.tally.confirmed + overview.tally.disputed
     return {
         "sentences": overview.tally.sentences,
         "confirmed": confirmed,
+        "disputed": overview.tally.disputed if for_reviewer else None,
         "examples": overview.examples,
     }
 

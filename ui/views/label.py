@@ -123,7 +123,7 @@ def _assignment(project: Project) -> _Assignment | None:
             "People labelled these differently. Click a version, or press `,` or `.` for it. Edit "
             "if need be, and accept. Their own labels stay as they are.",
             f"No more sentences are disputed{' in these documents' if within else ''}, unless you "
-            "skipped some. Agreement has the count.",
+            "skipped some.",
             "Agreement",
         )
     if number_in_address("check"):

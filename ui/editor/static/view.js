@@ -134,7 +134,7 @@ export class View {
     this.part("hint").classList.toggle("trouble", this.warning != null);
   }
 
-  #drawCounts(counts, { types, examplesWanted, advice }) {
+  #drawCounts(counts, { types, examplesWanted, advice, queue }) {
     if (!counts) return;
     const examples = (id) => counts.examples[id] ?? 0;
     for (const button of this.root.querySelectorAll(".type")) {
@@ -143,7 +143,9 @@ export class View {
       button.lastChild.title = `${count} examples in confirmed sentences`;
     }
     const [confirmed, all] = [counts.confirmed, counts.sentences].map((n) => n.toLocaleString("en"));
-    this.part("progress").textContent = `${confirmed} of ${all} sentences confirmed`;
+    this.part("progress").textContent = queue.statuses.join() === "disputed"
+      ? `Still disputed in the project: ${counts.disputed?.toLocaleString("en")}`
+      : `${confirmed} of ${all} sentences confirmed`;
     const ready = types.every((type) => examples(type.id) >= examplesWanted);
     setText(this.part("advice"), ready ? advice : "");
   }
