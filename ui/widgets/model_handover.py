@@ -10,7 +10,7 @@ from spanseed.ui.navigation import next_step
 from spanseed.ui.widgets.download import download_button
 from spanseed.ui.widgets.job_status import job_status
 from spanseed.ui.widgets.run_history import run_title
-from spanseed.ui.widgets.text import counted, duration, in_range, showing_errors
+from spanseed.ui.widgets.text import counted, duration, in_range, megabytes, showing_errors
 from spanseed.ui.widgets.threshold import threshold
 from spanseed.workflows.projects.overview import Overview
 from spanseed.workflows.records import Kind, Project, Run, RunKind
@@ -61,7 +61,10 @@ def _download(project: Project, run: Run) -> None:
         partial(handover.packed, project, run),
         handover.file_name(project, run),
     )
-    st.caption("Its README has the figures, the date, the threshold, and how to use it.")
+    st.caption(
+        f"A ZIP of {megabytes(handover.size_of(project, run))}. "
+        "Its README has the figures, the date, the threshold, and how to use it."
+    )
 
 
 def _offer(project: Project, offer: Offer, in_use: Run | None) -> None:

@@ -1,5 +1,6 @@
 """Handing a model over: with its own figures on the check set, and beside its student."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -52,6 +53,14 @@ def offer(project: Project, run: Run) -> Offer | None:
 
 def file_name(project: Project, run: Run) -> str:
     return f"{project.folder.name}-model-{run.id}.zip"
+
+
+def size_of(project: Project, run: Run) -> int:
+    """About the bytes of its ZIP, which is not compressed."""
+    folder = project.model_folder(run.id)
+    with suppress(FileNotFoundError):  # it has just been cleared
+        return sum((folder / name).stat().st_size for name in files_in(folder))
+    return 0
 
 
 def packed(project: Project, run: Run) -> bytes:

@@ -127,7 +127,8 @@ def test_a_student_is_offered_downloaded_archived_and_brought_into_another_proje
     finished(project)
     assert "[metformin|Drug]" in exported(project, "predicted")[6]
     for run in (teacher, student):
-        ZipFile(io.BytesIO(handover.packed(project, run))).extractall(tmp_path)
+        ZipFile(io.BytesIO(packed := handover.packed(project, run))).extractall(tmp_path)
+        assert handover.size_of(project, run) == pytest.approx(len(packed), abs=10_000)
         folder = tmp_path / f"trial-model-{run.id}"
         card = (folder / "README.md").read_text()
         assert f"Made on {date.today()}" in card
