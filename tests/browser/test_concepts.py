@@ -118,3 +118,16 @@ def test_a_tick_and_a_typed_id_outlast_a_change_to_other_rows(app, project):
     app.sees("Distinct entities: 1,")
     app.settle()
     expect(app.page.get_by_label("Id, or a term to look up")).to_have_count(0)
+
+
+def test_the_tables_toolbar_leaves_the_filter_clear(app, project):
+    add_file(project, "a.jsonl", jsonl("Took [zinc|Drug]."))
+    add_file(project, "b.jsonl", jsonl("Took [tin|Drug]."))
+    app.open("terms", project)
+    app.sees("Distinct entities: 2,")
+    app.settle()
+    app.page.locator(".dvn-scroller").hover()
+    toolbar = app.page.get_by_test_id("stElementToolbar").first
+    expect(toolbar).to_have_css("opacity", "1")
+    button = app.page.get_by_role("button", name="All documents").bounding_box()
+    assert toolbar.get_by_role("button").first.bounding_box()["y"] >= button["y"] + button["height"]

@@ -38,12 +38,12 @@ def entity_overview(
         st.info("No entities here yet. They come as you label, or when you adapt.")
         return
     shown = table.entities(ranked[:_MOST_ROWS])
-    picked = _table(shown, types, repr((project.folder, type_id, search, within)))
     first = f"the first {_MOST_ROWS} of " if len(ranked) > _MOST_ROWS else ""
-    st.caption(
+    st.caption(  # above the table, whose toolbar would otherwise cover the document filter
         f"Distinct entities: {first}{len(ranked):,}, with open suggestions. "
         "An id with ? is suggested. Tick one to see more, or several to merge them."
     )
+    picked = _table(shown, types, repr((project.folder, type_id, search, within)))
     if len(picked) > 1:
         _merge(project, picked)
     elif picked:
