@@ -47,6 +47,11 @@ class App:
     def click(self, name, within=None):
         (within or self.page).get_by_role("button", name=name).first.click()
 
+    def tick_first_row(self, x=16):
+        """The table of the view before stays on the page until the script has ended."""
+        self.settle()
+        self.page.locator(".dvn-scroller").click(position={"x": x, "y": 52})
+
     def type_in(self, label, text):
         box = self.page.get_by_role("textbox", name=label, exact=True)
         box.fill(text)

@@ -45,8 +45,7 @@ def test_a_group_is_taken_as_it_was_shown(app, project):
     app.page.get_by_text("Suggested terms").click()
     app.sees("2 occurrences of “zinc”")
     predict(project, runs.LIVE, 2, (25, 29, 1, 0.9))
-    first_box = {"x": 35, "y": 52}
-    app.page.locator(".dvn-scroller").click(position=first_box)
+    app.tick_first_row(x=35)
     app.click("Reject 1")
     app.sees("Rejected 1 occurrence")
     assert everything(project)[:2] == ["Took [zinc|Drug?], then zinc.", "No [zinc|Drug?] today."]
