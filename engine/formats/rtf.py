@@ -1,7 +1,7 @@
-"""Rich Text Format. striprtf reads it, but not its Symbol font, superscripts or deletions."""
+"""Rich Text Format. striprtf reads it, but not its notes, symbols, superscripts or deletions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from spanseed.engine.errors import InputError
@@ -31,13 +31,14 @@ class _Style(NamedTuple):
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    """The body, then the footnotes and endnotes."""
     from striprtf.striprtf import rtf_to_text
 
     source = file.text("latin-1")  # the format names its own code page
     if not source.lstrip().startswith("{\\rtf"):
         raise InputError(file.name, None, "is no RTF file")
-    notes.add("Footnotes, skipped; save the file as .docx to keep them", source.count("\\footnote"))
-    source = "".join(_as_shown(_SYMBOL_FIELD.sub(lambda field: _sign(int(field[1])), source)))
+    source = _SYMBOL_FIELD.sub(lambda field: _sign(int(field[1])), source)
+    source = _with_notes_last(_as_shown(source))
     try:
         text = rtf_to_text(source).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     except Exception as error:  # it has no class for its errors
@@ -69,6 +70,24 @@ def _as_shown(source: str) -> Iterator[str]:
         elif style.is_raised and token["text"]:
             piece = _raised(piece)
         yield piece
+
+
+def _with_notes_last(pieces: Iterable[str]) -> str:
+    """A note lies in the middle of its sentence. An endnote is a footnote with a flag."""
+    body, notes, depth = [], [], 0  # of the groups that are open in a note
+    for piece in pieces:
+        if depth:
+            depth += (piece == "{") - (piece == "}")
+            notes.append(piece)
+            if not depth:
+                body.append(piece)
+        elif piece.rstrip() == r"\footnote":
+            notes.append(r"\par{")
+            depth = 1
+        else:
+            body.append(piece)
+    text, brace, rest = "".join(body).rpartition("}")
+    return "".join([text, *notes, brace, rest])
 
 
 def _font_entry(word: str) -> str:

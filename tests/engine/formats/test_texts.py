@@ -91,6 +91,20 @@ def test_in_rtf_only_numbers_are_raised():
     assert made.text == "2nd at 10⁻³2 in CO2"
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"{\cs16\super\chftn{\footnote \pard\plain {\cs16\super\chftn}{10 \'b5g \{a day\}.}}}",
+        r"{\super \chftn{\*\footnote \chftn\pard\plain 10 \'b5g \{a day\}.}}",
+        r"{\footnote\ftnalt\pard 10 {\deleted 0 }\'b5g \{a day\}.}",
+    ],
+    ids=["Word", "LibreOffice", "endnote"],
+)
+def test_rtf_notes_follow_the_body(note):
+    (made,) = parse("a.rtf", rf"{{\rtf1\ansi She took{note} zinc{{\footnote By mouth.}}.}}")
+    assert made.text == "She took zinc.\n\n10 µg {a day}.\n\nBy mouth."
+
+
 def test_a_huge_mail_header_is_refused():
     with pytest.raises(SpanseedError, match="To header is over 32,000"):
         parse("a.eml", f"Subject: Zinc\nTo: {'a@b.example, ' * 3000}\n\nHello.")
