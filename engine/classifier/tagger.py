@@ -15,6 +15,9 @@ from spanseed.engine.models.windows import Floats, Pieces, windows
 from spanseed.engine.records import EntityType, Prediction, Words
 from spanseed.engine.text.tag_schemes import to_mentions
 
+# A student tags each word by itself, and where it is unsure, it would cut one mention in two.
+_TOUCH_COST, _SWITCH_COST = 2.0, 1.0
+
 
 class Backend(Protocol):
     room: int  # how many pieces it reads at once, special tokens aside
@@ -38,7 +41,10 @@ class ClassifierTagger:
         scores = self.score_words(sentences)
         if self.folder.student:
             names = [entity_type.name for entity_type in self.types]
-            return Chain(names, transitions.legal(len(names))).decode(scores)
+            table = transitions.costed(
+                len(names), mention=0.0, switch=_SWITCH_COST, touch=_TOUCH_COST
+            )
+            return Chain(names, table).decode(scores)
         return list(map(self._word_by_word, scores))
 
     def score_words(self, sentences: Sequence[Words]) -> list[Scores]:

@@ -8,11 +8,14 @@ import sys
 from dataclasses import replace
 from itertools import count, islice, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import spanseed
+from spanseed.engine.classifier.folder import ModelFolder
+from spanseed.engine.classifier.tagger import ClassifierTagger
 from spanseed.engine.distillation.targets import targets_of
 from spanseed.engine.errors import SpanseedError
 from spanseed.engine.models import inference
@@ -61,6 +64,25 @@ def test_the_student_learns_and_a_person_outranks_the_teacher(folder):
         assert student.types == TYPES
         assert pairs(student.tag(SENTENCE)) == FOUND
         assert pairs(student.tag("He took codeine and had soup.")) == [("soup", "Drug")]
+
+
+@pytest.mark.parametrize(
+    ("second_word", "expected"),
+    [  # its probabilities of O, B-Drug, B-Side effect, I-Drug and I-Side effect
+        ([0.01, 0.70, 0.01, 0.27, 0.01], [(0, 2, "Drug")]),
+        ([0.01, 0.95, 0.01, 0.02, 0.01], [(0, 1, "Drug"), (1, 2, "Drug")]),
+        ([0.01, 0.01, 0.60, 0.37, 0.01], [(0, 2, "Drug")]),
+        ([0.01, 0.01, 0.90, 0.07, 0.01], [(0, 1, "Drug"), (1, 2, "Side effect")]),
+    ],
+)
+def test_a_student_cuts_a_mention_in_two_only_where_it_is_sure(folder, second_word, expected):
+    backend = SimpleNamespace(
+        room=2,
+        pieces=lambda sentences: [[[0], [0]]],
+        logits=lambda inputs: [np.log([[0.01, 0.96, 0.01, 0.01, 0.01], second_word])],
+    )
+    (found,) = ClassifierTagger(ModelFolder.read(folder), backend).predict([("zinc", "oxide")])
+    assert [(m.start, m.end, m.label) for m in found.mentions] == expected
 
 
 def test_the_plain_pipeline_and_the_onnx_file_need_no_spanseed(folder):
