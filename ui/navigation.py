@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from spanseed.engine.errors import SpanseedError
 from spanseed.ui import identity
@@ -20,6 +21,18 @@ _PROJECT_KEY = "project"
 def page(name: str) -> StreamlitPage:
     found: StreamlitPage = st.session_state[PAGES_KEY][name]
     return found
+
+
+def switch_page(name: str, query: dict[str, str] | None = None) -> NoReturn:
+    """`st.switch_page`, made safe to call from a page that has a `run_every` fragment.
+
+    The fragment's timer runs until the browser hears of the new page. A request that it has sent
+    by then names the old page, and answering it would leave the browser blank. Streamlit ignores
+    requests for fragments that it does not know, so they are forgotten first.
+    """
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
+    st.switch_page(page(name), query_params=query)  # noqa: TID251
 
 
 def is_open(name: str) -> bool:
@@ -47,12 +60,12 @@ def enter(project: Project) -> NoReturn:
     first = "Label" if overview.types and overview.tally.sentences else "Types"
     last = None if identity.member() else catalog.last_page(project)
     name = next(name for name in (last, first, "Label") if name and is_open(name))
-    st.switch_page(page(name), query_params={_PROJECT_KEY: project.folder.name})
+    go_to(name)
 
 
 def go_to(name: str, **parameters: int) -> NoReturn:
     query = {key: str(value) for key, value in parameters.items()}
-    st.switch_page(page(name), query_params={_PROJECT_KEY: st.session_state[_PROJECT_KEY], **query})
+    switch_page(name, {_PROJECT_KEY: st.session_state[_PROJECT_KEY], **query})
 
 
 def number_in_address(name: str) -> int | None:

@@ -81,7 +81,7 @@ def show() -> None:
 
 def _step(name: str, view: _View, project: Project | None, overview: Overview | None) -> None:
     if project is None or overview is None:
-        st.switch_page(navigation.page("Projects"))
+        navigation.switch_page("Projects")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(name, anchor=False, width="content")
         member = identity.member()
