@@ -38,7 +38,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     if not source.lstrip().startswith("{\\rtf"):
         raise InputError(file.name, None, "is no RTF file")
     source = _SYMBOL_FIELD.sub(lambda field: _sign(int(field[1])), source)
-    source = _with_notes_last(_as_shown(source))
+    source = _with_notes_last(_document(_as_shown(source), notes))
     try:
         text = rtf_to_text(source).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     except Exception as error:  # it has no class for its errors
@@ -49,7 +49,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 def _as_shown(source: str) -> Iterator[str]:
     """Without deleted text, and with Symbol letters and raised numbers as the signs they show."""
     fonts, styles = set(_SYMBOL_FONT.findall(source)), [_Style()]
-    for token in _TOKEN.finditer(source):
+    for token in _tokens(source):
         style, piece = styles[-1], token[0]
         if piece == "{":
             styles.append(style)
@@ -72,6 +72,32 @@ def _as_shown(source: str) -> Iterator[str]:
         yield piece
 
 
+def _tokens(source: str) -> Iterator[re.Match[str]]:
+    """Without binary data, whose bytes can look like braces."""
+    start = 0
+    while token := _TOKEN.match(source, start):
+        start = token.end()
+        if (size := (token["word"] or "").removeprefix(r"\bin")).isdigit():
+            start += int(size)
+        elif token[0] != "\\":  # the last of a file that is cut short
+            yield token
+
+
+def _document(pieces: Iterator[str], notes: Notes) -> Iterator[str]:
+    """What lies within the outermost braces, with every group closed."""
+    depth = 0
+    for piece in pieces:
+        if piece == "}" and depth == 1:
+            if any(map(str.isalnum, "".join(pieces))):
+                notes.add("RTF files with more after their closing brace, read only up to it")
+            return
+        if depth:
+            yield piece
+        depth += (piece == "{") - (piece == "}")
+    notes.add("RTF files that seem to be cut short, read as far as they go")
+    yield from "}" * (depth - 1)
+
+
 def _with_notes_last(pieces: Iterable[str]) -> str:
     """A note lies in the middle of its sentence. An endnote is a footnote with a flag."""
     body, notes, depth = [], [], 0  # of the groups that are open in a note
@@ -86,8 +112,7 @@ def _with_notes_last(pieces: Iterable[str]) -> str:
             depth = 1
         else:
             body.append(piece)
-    text, brace, rest = "".join(body).rpartition("}")
-    return "".join([text, *notes, brace, rest])
+    return "".join(["{", *body, *notes, "}"])
 
 
 def _font_entry(word: str) -> str:

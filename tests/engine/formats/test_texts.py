@@ -105,6 +105,32 @@ def test_rtf_notes_follow_the_body(note):
     assert made.text == "She took zinc.\n\n10 µg {a day}.\n\nBy mouth."
 
 
+@pytest.mark.parametrize(
+    ("ending", "warning"),
+    [
+        (" zinc.}}\r\n\0", None),
+        (r" {\pict\bin7 \field }zinc.}", None),
+        (" {\\pict\\bin7 }}\r\n{}}}zinc.}", None),
+        (r" {\b zinc}.", "cut short"),
+        (r" zinc.{\*\bkmkstart a}{\*\bkmkend", "cut short"),
+        (" zinc.} And iron.}", "more after their closing brace"),
+    ],
+)
+def test_unpaired_braces_lose_no_rtf_text_in_silence(ending, warning):
+    (made,) = parse("a.rtf", r"{\rtf1 She took{\footnote By mouth.}" + ending, notes := Notes())
+    assert made.text == "She took zinc.\n\nBy mouth."
+    assert [warning in line for line in notes] == ([True] if warning else [])
+
+
+def test_an_rtf_file_cut_anywhere_keeps_its_body_before_its_notes():
+    head, rest = r"{\rtf1 A", r"B{\footnote 1{\i 2}3}C{\b D{\footnote 4}E}F}"
+    for end in range(len(rest)):
+        (made,) = parse("a.rtf", kept := head + rest[:end], notes := Notes())
+        body, digits = filter(str.isupper, kept), filter(str.isdigit, rest[:end])
+        assert "".join(made.text.split()) == "".join([*body, *digits])
+        assert "cut short" in "".join(notes)
+
+
 def test_a_huge_mail_header_is_refused():
     with pytest.raises(SpanseedError, match="To header is over 32,000"):
         parse("a.eml", f"Subject: Zinc\nTo: {'a@b.example, ' * 3000}\n\nHello.")
